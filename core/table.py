@@ -1,0 +1,143 @@
+"""The labelled matrix that readers produce and analyses accept."""
+
+from dataclasses import dataclass, field
+from fractions import Fraction
+from numbers import Rational
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from .errors import InputError
+from .limits import MAX_EXACT_CELLS
+
+Array: TypeAlias = NDArray[np.float64]
+ExactMatrix: TypeAlias = list[list[Fraction]]
+
+EPS = float(np.finfo(np.float64).eps)
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """A matrix with what its source said about it.
+
+    Attributes:
+        values: m×n float64, NaN where an entry is missing.
+        row_labels, column_labels: None where the source has none.
+        annotations: text columns by name, one entry per row.
+        notes: what the reader decided, as sentences.
+        precision: the relative precision that the numbers came in, such as float32's epsilon.
+        exact: the entries as fractions, for a small typed matrix whose entries are all rational.
+        entries: for a small typed matrix, each entry as text without spaces or commas
+            ("1/3", "0.25", "sqrt(2)/2") that `parse_matrix` reads back to the same number.
+    """
+
+    values: Array
+    row_labels: list[str] | None = None
+    column_labels: list[str] | None = None
+    annotations: dict[str, list[str]] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    precision: float = EPS
+    exact: ExactMatrix | None = None
+    entries: list[list[str]] | None = None
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.values.shape[0], self.values.shape[1]
+
+    def row_name(self, index: int) -> str:
+        return self.row_labels[index] if self.row_labels else f"row {index + 1}"
+
+    def column_name(self, index: int) -> str:
+        return self.column_labels[index] if self.column_labels else f"column {index + 1}"
+
+    def cell_name(self, row: int, column: int) -> str:
+        """Where an entry is, for messages: `row 2, column 3 (mass)`."""
+        row_label = f" ({self.row_labels[row]})" if self.row_labels else ""
+        column_label = f" ({self.column_labels[column]})" if self.column_labels else ""
+        return f"row {row + 1}{row_label}, column {column + 1}{column_label}"
+
+    def transposed(self) -> "Table":
+        """Rows become columns. Annotations describe rows, so they do not carry over."""
+        return Table(
+            self.values.T,
+            self.column_labels,
+            self.row_labels,
+            notes=self.notes,
+            precision=self.precision,
+            exact=self.exact and transpose(self.exact),
+            entries=self.entries and transpose(self.entries),
+        )
+
+
+MatrixLike: TypeAlias = Table | ArrayLike | ExactMatrix
+
+
+def transpose(rows: list[list[Any]]) -> list[list[Any]]:
+    return [list(column) for column in zip(*rows, strict=True)]
+
+
+def precision_of(dtype: np.dtype[Any]) -> float:
+    """The relative precision of numbers of this type once they are held as float64."""
+    return max(EPS, float(np.finfo(dtype).eps)) if dtype.kind == "f" else EPS
+
+
+def as_array(data: MatrixLike, what: str = "The matrix") -> Array:
+    """Real numbers of any shape as float64, without a copy where they are that already."""
+    return data.values if isinstance(data, Table) else _to_float(_to_numpy(data, what), what)
+
+
+def as_table(data: MatrixLike, what: str = "The matrix") -> Table:
+    """Any matrix argument as a non-empty `Table`. A vector is one row. Entries are not checked."""
+    if isinstance(data, Table):
+        table = data
+    else:
+        raw = np.atleast_2d(_to_numpy(data, what))
+        if raw.ndim != 2:
+            raise InputError(f"{what} has {raw.ndim} dimensions, {raw.shape}; it needs 2.")
+        table = Table(_to_float(raw, what), precision=precision_of(raw.dtype), exact=_rationals(raw))
+    if table.values.size == 0:
+        raise InputError(f"{what} is empty.")
+    return table
+
+
+def finite_table(data: MatrixLike, what: str = "The matrix") -> Table:
+    """`as_table`, refusing gaps and infinities by naming the first."""
+    table = as_table(data, what)
+    finite = np.isfinite(table.values)
+    if not finite.all():
+        row, column = divmod(int(finite.argmin()), table.shape[1])
+        count = finite.size - np.count_nonzero(finite)
+        cause = "a missing value" if np.isnan(table.values[row, column]) else "an infinite value"
+        others = f", and {count - 1:,} more such cells" if count > 1 else ""
+        raise InputError(f"{what} has {cause} at {table.cell_name(row, column)}{others}.")
+    return table
+
+
+def _to_numpy(data: MatrixLike, what: str) -> NDArray[Any]:
+    if np.ma.isMaskedArray(data):
+        return np.where(np.ma.getmaskarray(data), np.nan, np.ma.getdata(data))
+    try:
+        return np.asarray(data)
+    except ValueError:
+        raise InputError(f"{what} has rows of different lengths.") from None
+
+
+def _to_float(raw: NDArray[Any], what: str) -> Array:
+    if raw.dtype.kind == "c":
+        raise InputError(f"{what} has complex entries; only real numbers are supported.")
+    try:
+        if raw.dtype.kind in "biufO":
+            return raw.astype(np.float64, copy=False)
+    except (TypeError, ValueError, OverflowError):
+        pass
+    raise InputError(f"{what} has entries that are not real numbers.")
+
+
+def _rationals(raw: NDArray[Any]) -> ExactMatrix | None:
+    if raw.size > MAX_EXACT_CELLS or raw.dtype.kind not in "iuO":
+        return None
+    rows = raw.tolist()
+    if not all(isinstance(entry, Rational) for row in rows for entry in row):
+        return None
+    return [[Fraction(int(entry.numerator), int(entry.denominator)) for entry in row] for row in rows]
