@@ -1,0 +1,1 @@
+"""Text and files → Table. See docs/input.md."""
