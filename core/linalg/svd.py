@@ -6,8 +6,16 @@ import numpy as np
 
 from ..errors import InputError
 from ..table import Array, MatrixLike, finite_table
-from .conventions import leading_signs
+from .conventions import frobenius, leading_signs
 from .frame import Frame, householder_qr
+from .gram import gram_triples
+from .lanczos import lanczos_steps, lanczos_triples
+from .shifted import Shifted
+
+# On fewer cells QR takes about a millisecond, and it keeps every digit.
+_LEAST_GRAM_CELLS = 20_000
+# Leaves room for the products with a random first block not to overflow.
+_LARGEST_LANCZOS_NORM = 1e300
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,15 +34,38 @@ def svd(A: MatrixLike, k: int | None = None) -> SVD:
     """
     values = finite_table(A).values
     most = min(values.shape)
-    k = most if k is None else k
-    if not isinstance(k, int | np.integer) or not 1 <= k <= most:
-        raise InputError(f"k is {k}; it must be a whole number from 1 to {most}.")
-    left, s, right = factor(values)
-    u, v = left.columns(0, k), right.columns(0, k)
+    return decompose(Shifted(values), most if k is None else check_count(k, most))[0]
+
+
+def check_count(count: int, most: int, name: str = "k", least: int = 1) -> int:
+    """`count`, if it is a whole number in range."""
+    if isinstance(count, bool) or not isinstance(count, int | np.integer) or not least <= count <= most:
+        raise InputError(f"{name} is {count}; it must be a whole number from {least} to {most:,}.")
+    return int(count)
+
+
+def decompose(matrix: Shifted, k: int) -> tuple[SVD, float]:
+    """The first `k` triples of a finite matrix by the fastest route that is accurate for it, and ‖A‖_F."""
+    found = _by_lanczos(matrix, k) if lanczos_steps(matrix.shape, k) else None
+    if found is None and matrix.values.size >= _LEAST_GRAM_CELLS:
+        found = gram_triples(matrix, k)
+    u, s, v, size = found or _by_qr(matrix, k)
     signs = leading_signs(v)
     u *= signs
     v *= signs
-    return SVD(u, s[:k], v)
+    return SVD(u, s, v), size
+
+
+def _by_lanczos(matrix: Shifted, k: int) -> tuple[Array, Array, Array, float] | None:
+    values = matrix.part()
+    size = frobenius(values)
+    triples = lanczos_triples(values, k) if size < _LARGEST_LANCZOS_NORM else None
+    return triples and (*triples, size)
+
+
+def _by_qr(matrix: Shifted, k: int) -> tuple[Array, Array, Array, float]:
+    left, s, right = factor(matrix.part())
+    return left.columns(0, k), s[:k], right.columns(0, k), frobenius(s)
 
 
 def factor(values: Array) -> tuple[Frame, Array, Frame]:

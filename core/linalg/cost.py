@@ -1,0 +1,22 @@
+"""How long a decomposition takes, so that slow work is truncated or refused before it starts."""
+
+from .lanczos import lanczos_steps
+
+# Rounded up from timings on two cores.
+_SECONDS_PER_CELL = 5e-9
+_SECONDS_PER_MULTIPLY = 5e-11
+_SECONDS_PER_CALL = 2e-4
+
+
+def svd_seconds(shape: tuple[int, int], k: int | None = None) -> float:
+    """A cautious estimate of the seconds that `svd` or `pca` takes on this shape, on two cores.
+
+    It allows for the slower route that an awkward spectrum forces; a decaying one is several times faster.
+    """
+    short, long = sorted(shape)
+    k = short if k is None else min(k, short)
+    if lanczos_steps(shape, k):
+        multiplies = 1.5 * long * short**2 + 1.5 * short**3
+    else:
+        multiplies = long * short * (2 * short + 2 * k) + 8 * short**3
+    return _SECONDS_PER_CALL + _SECONDS_PER_CELL * long * short + _SECONDS_PER_MULTIPLY * multiplies
