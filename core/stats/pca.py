@@ -1,0 +1,278 @@
+"""Principal component analysis."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..errors import InputError
+from ..linalg.conventions import frobenius, rank_tolerance
+from ..linalg.shifted import ALL, Index, Shifted
+from ..linalg.svd import check_count, decompose
+from ..table import Array, MatrixLike, as_table
+from .moments import Indices, Scale, column_spreads, matrix_lengths, ratio
+from .options import Keys, Log, Missing, Options, locate
+from .preparation import Prepared, prepare
+
+
+@dataclass(frozen=True, eq=False)
+class PCA:
+    """The components of n active rows and p active variables. Derived quantities are found on first use.
+
+    Attributes:
+        prepared: what was analysed, with the table and the options.
+        singular_values: of the prepared matrix, one for each of the k components.
+        directions: p×k unit vectors.
+        scores: n×k coordinates of the rows.
+        size: the Frobenius norm of the prepared matrix.
+        tolerance: lengths up to this are rounding error, by the rank rule.
+        is_complete: whether the k components hold all the variance.
+    """
+
+    prepared: Prepared
+    singular_values: Array
+    directions: Array
+    scores: Array
+    size: float
+    tolerance: float
+    is_complete: bool
+
+    @property
+    def k(self) -> int:
+        return len(self.singular_values)
+
+    @property
+    def rows(self) -> Indices:
+        """The table's rows that were analysed, in the order of `scores`."""
+        return self.prepared.rows
+
+    @property
+    def variables(self) -> Indices:
+        """The table's columns that were analysed, in the order of `directions`."""
+        return self.prepared.variables
+
+    @property
+    def options(self) -> Options:
+        return self.prepared.options
+
+    @property
+    def description(self) -> str:
+        return self.prepared.description
+
+    @cached_property
+    def row_names(self) -> list[str]:
+        return [self.prepared.table.row_name(index) for index in self.rows.tolist()]
+
+    @cached_property
+    def variable_names(self) -> list[str]:
+        return [self.prepared.table.column_name(index) for index in self.variables.tolist()]
+
+    @property
+    def constant_names(self) -> list[str]:
+        return [self.variable_names[index] for index in self.prepared.constant]
+
+    @property
+    def deviations(self) -> Array:
+        """√eigenvalue: the standard deviation of each component's scores."""
+        return self.singular_values / np.sqrt(len(self.rows) - 1)
+
+    @property
+    def eigenvalues(self) -> Array:
+        """σ²/(n − 1). Infinite or 0 where that is beyond a float; the other results are still right."""
+        with np.errstate(over="ignore"):
+            return self.deviations**2
+
+    @property
+    def explained(self) -> Array:
+        """Each component's share of the whole variance, whatever k is."""
+        return (self.singular_values / self.size) ** 2
+
+    @property
+    def cumulative(self) -> Array:
+        return np.minimum(np.cumsum(self.explained), 1.0)
+
+    @cached_property
+    def loadings(self) -> Array:
+        """Directions times √eigenvalue."""
+        return self.directions * self.deviations
+
+    @cached_property
+    def spreads(self) -> Array:
+        """The standard deviation of each variable after scaling (without centring, its root mean square)."""
+        return column_spreads(self.prepared.matrix)
+
+    @cached_property
+    def correlations(self) -> Array:
+        """Of variables with scores; 0 for a constant variable. Without centring they are cosines."""
+        return np.clip(ratio(self.loadings, self.spreads[:, None]), -1, 1)
+
+    @cached_property
+    def variable_cos2(self) -> Array:
+        """The share of each variable's variance that each component holds."""
+        return self.correlations**2
+
+    @cached_property
+    def variable_contributions(self) -> Array:
+        """The share of each component that each variable supplies. Columns sum to 1."""
+        return self.directions**2
+
+    @cached_property
+    def distances(self) -> Array:
+        """Of each row from the centre, over all variables."""
+        return matrix_lengths(self.prepared.matrix, axis=1)
+
+    @cached_property
+    def row_cos2(self) -> Array:
+        """The share of each row's squared distance that each component holds."""
+        return self.cos2(self.scores, self.distances)
+
+    @cached_property
+    def row_contributions(self) -> Array:
+        """The share of each component that each row supplies. Columns sum to 1."""
+        return (self.scores / self.singular_values) ** 2
+
+    @property
+    def centre(self) -> Array:
+        """The point that the principal axes pass through, in the variables' units."""
+        return self.prepared.matrix.restore(np.zeros(len(self.variables)))
+
+    @property
+    def axes(self) -> Array:
+        """p×k steps from `centre` of one standard deviation along each component, in the variables' units."""
+        divisors = self.prepared.matrix.divisors
+        return self.loadings if divisors is None else self.loadings * divisors[:, None]
+
+    def cos2(self, coordinates: Array, distances: Array) -> Array:
+        """(coordinate / distance)², and 0 for a point at the centre, which has no direction."""
+        at_centre = distances <= self.tolerance / np.sqrt(len(self.rows))
+        return np.minimum(ratio(coordinates, np.where(at_centre, 0, distances)[:, None]) ** 2, 1.0)
+
+    def top_contributors(self, components: Sequence[int] = (0,), count: int = 10) -> tuple[Indices, Array]:
+        """The variables that supply most of these components' variance, and the share that each supplies."""
+        chosen = self.components(components)
+        weights = self.explained[chosen]
+        shares = self.directions[:, chosen] ** 2 @ (weights / weights.sum())
+        order = np.argsort(-shares, kind="stable")[: check_count(count, 10**9, "count")]
+        return order, shares[order]
+
+    def components(self, components: Sequence[int]) -> Indices:
+        """Checked positions of components, where 0 is PC1."""
+        chosen = locate(components, None, self.k, "component")
+        if not len(chosen):
+            raise InputError("No component is chosen; at least 1 is needed.")
+        return chosen
+
+    def data(self, rows: Keys | None = None, variables: Keys | None = None, *, unlog: bool = True) -> Array:
+        """The analysed values with their gaps filled, chosen and measured as in `reconstruct`."""
+        chosen_rows, chosen_variables = self._choose(rows, variables)
+        values = Shifted(self.prepared.matrix.values).part(chosen_rows, chosen_variables)
+        return self._unlogged(values) if unlog else values
+
+    def reconstruct(
+        self,
+        k: int | None = None,
+        rows: Keys | None = None,
+        variables: Keys | None = None,
+        *,
+        unlog: bool = True,
+    ) -> Array:
+        """The data as the first `k` components give it, in the original units.
+
+        `rows` and `variables` are names, or positions in `scores` and `directions`; only those are formed.
+        With `unlog=False` a logged analysis stays in logs, where its axes are straight.
+        """
+        k = self.k if k is None else check_count(k, self.k)
+        chosen_rows, chosen_variables = self._choose(rows, variables)
+        part = self.scores[chosen_rows, :k] @ self.directions[chosen_variables, :k].T
+        part = self.prepared.matrix.restore(part, chosen_variables)
+        return self._unlogged(part) if unlog else part
+
+    def locate_variables(self, variables: Keys) -> Indices:
+        """Positions in `directions` of variables given by name or position."""
+        return locate(variables, self.variable_names, len(self.variables), "variable")
+
+    def _choose(self, rows: Keys | None, variables: Keys | None) -> tuple[Index, Index]:
+        return (
+            ALL if rows is None else locate(rows, self.row_names, len(self.rows), "row"),
+            ALL if variables is None else self.locate_variables(variables),
+        )
+
+    def _unlogged(self, values: Array) -> Array:
+        if not self.options.log:
+            return values
+        with np.errstate(over="ignore"):
+            return np.expm1(values) if self.options.log == "1+x" else np.exp(values)
+
+
+def pca(
+    X: MatrixLike,
+    k: int | None = None,
+    *,
+    scale: Scale = False,
+    missing: Missing = None,
+    centre: bool = True,
+    log: Log = False,
+    variables: Keys | None = None,
+    exclude_rows: Keys = (),
+    supplementary_rows: Keys = (),
+    supplementary_variables: Keys = (),
+    categories: Sequence[str] = (),
+    fill_rank: int = 2,
+) -> PCA:
+    """The first `k` principal components of X, or all; never more than its rank. Rows are observations.
+
+    Rows and variables are given by label or by position from 0. The result refers to X without copying it.
+
+    Args:
+        scale: True divides each variable by its standard deviation, "pareto" by the square root of that.
+        missing: "drop" rows with gaps, fill with the "mean", or fill by an "iterative" fit of rank
+            `fill_rank`. None refuses gaps.
+        log: True takes ln x first, and "1+x" takes ln(1 + x).
+        variables: the active columns; by default all that are not supplementary.
+        supplementary_rows, supplementary_variables, categories: projected without affecting the fit.
+            Categories are text columns.
+
+    >>> pca([[2, 1], [4, 5], [6, 3], [8, 7]]).explained.round(2)
+    array([0.9, 0.1])
+    """
+    options = Options(
+        scale=scale,
+        missing=missing,
+        centre=centre,
+        log=log,
+        variables=variables,
+        exclude_rows=exclude_rows,
+        supplementary_rows=supplementary_rows,
+        supplementary_variables=supplementary_variables,
+        categories=categories,
+        fill_rank=fill_rank,
+    )
+    table = as_table(X)
+    wanted = min(table.shape) if k is None else check_count(k, min(table.shape))
+    prepared = prepare(table, options)
+    n, p = prepared.matrix.shape
+    most = min(n - options.centre, p - len(prepared.constant))
+    if not most:
+        raise InputError("Every chosen variable is constant, so there is no variance to analyse.")
+    fit, size = decompose(prepared.matrix, min(wanted, most))
+    tolerance = rank_tolerance((n, p), fit.s[0], table.precision, _uncentred_size(prepared, size))
+    if not np.isfinite(tolerance):
+        raise InputError("The entries are too large: the root of their sum of squares is past 1.8e308.")
+    rank = int(np.count_nonzero(fit.s > tolerance))
+    if not rank:
+        raise InputError("The variables differ only by rounding error, so there is no variance to analyse.")
+    scores, directions = fit.u[:, :rank], fit.v[:, :rank]
+    scores *= fit.s[:rank]
+    directions[prepared.constant] = 0
+    return PCA(prepared, fit.s[:rank], directions, scores, size, tolerance, rank == most or rank < len(fit.s))
+
+
+def _uncentred_size(prepared: Prepared, size: float) -> float:
+    """‖A‖_F before centring. Constant columns centre to exact zeros, so they bring no rounding error."""
+    matrix = prepared.matrix
+    if not matrix.offsets:
+        return size
+    means = matrix.offsets[0] if matrix.divisors is None else matrix.offsets[0] / matrix.divisors
+    return math.hypot(size, math.sqrt(matrix.shape[0]) * frobenius(np.delete(means, prepared.constant)))
