@@ -2,7 +2,9 @@
 
 from .errors import InputError
 from .linalg.cost import svd_seconds
+from .linalg.duality import duality
 from .linalg.exact import row_reduce
+from .linalg.solve import solve
 from .linalg.subspaces import Subspace, subspaces
 from .linalg.svd import svd
 from .readers.pasted import parse_cells, parse_matrix
@@ -16,6 +18,7 @@ __all__ = [
     "Item",
     "Subspace",
     "Table",
+    "duality",
     "list_items",
     "parse_cells",
     "parse_matrix",
@@ -23,6 +26,7 @@ __all__ = [
     "read_array",
     "read_table",
     "row_reduce",
+    "solve",
     "subspaces",
     "svd",
     "svd_seconds",

@@ -1,0 +1,132 @@
+"""The duality of XᵀX and XXᵀ, after Härdle & Simar, Applied Multivariate Statistical Analysis, §8.4."""
+
+from dataclasses import dataclass, replace
+from typing import Literal, TypeAlias
+
+import numpy as np
+
+from ..errors import InputError
+from ..table import Array, MatrixLike, Table, finite_table
+from .conventions import frobenius, leading_signs, rank_tolerance
+from .layers import Layers, Picks, layers
+from .svd import SVD
+
+Preparation: TypeAlias = Literal["raw", "centred", "standardised"]
+
+
+@dataclass(frozen=True, eq=False)
+class Duality:
+    """What XᵀX and XXᵀ share. Only nonzero eigenvalues are kept, and neither product is formed.
+
+    `table` is X as analysed. `is_truncated` says that more nonzero eigenvalues may follow.
+    """
+
+    table: Table
+    layers: Layers
+    is_truncated: bool
+
+    @property
+    def u(self) -> Array:
+        """Eigenvectors of XXᵀ."""
+        return self.layers.triples.u
+
+    @property
+    def v(self) -> Array:
+        """Eigenvectors of XᵀX."""
+        return self.layers.triples.v
+
+    @property
+    def s(self) -> Array:
+        return self.layers.triples.s
+
+    @property
+    def eigenvalues(self) -> Array:
+        return self.s**2
+
+    @property
+    def row_coordinates(self) -> Array:
+        """zₖ = Xvₖ = √λₖ uₖ."""
+        return self.u * self.s
+
+    @property
+    def column_coordinates(self) -> Array:
+        """wₖ = Xᵀuₖ = √λₖ vₖ."""
+        return self.v * self.s
+
+    @property
+    def tau(self) -> Array:
+        """τ₁, τ₂, …: the share of Σλ that the first terms keep."""
+        return self.layers.kept[1:]
+
+    def column_gram(self, columns: Picks) -> Array:
+        """The entries of XᵀX among some columns."""
+        chosen = self.table.values[:, columns]
+        return chosen.T @ chosen
+
+    def row_gram(self, rows: Picks) -> Array:
+        """The entries of XXᵀ among some rows."""
+        chosen = self.table.values[rows]
+        return chosen @ chosen.T
+
+    def v_from_u(self, k: int) -> Array:
+        return self.table.values.T @ self.u[:, k] / self.s[k]
+
+    def u_from_v(self, k: int) -> Array:
+        return self.table.values @ self.v[:, k] / self.s[k]
+
+    def sign_trap(self) -> "SignTrap":
+        """What comes of giving each u its sign on its own, as a separate eigen-solver call does."""
+        signs = leading_signs(self.u)
+        wrong = replace(self.layers, triples=SVD(self.u * signs, self.s, self.v))
+        flipped = np.flatnonzero(signs < 0)
+        whole = frobenius(np.append(self.s, self.layers.remainder))
+        return SignTrap(
+            flipped.tolist(), wrong, 2 * frobenius(self.s[flipped]) / whole if flipped.size else 0.0
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class SignTrap:
+    """The terms whose u came out negated, the layers that result, and their relative error."""
+
+    flipped: list[int]
+    layers: Layers
+    error: float
+
+
+def duality(X: MatrixLike, k: int | None = None, *, prepare: Preparation = "raw") -> Duality:
+    """The first `k` shared eigenvalues of XᵀX and XXᵀ, or all nonzero ones, with the coordinates.
+
+    "centred" removes each column's mean. "standardised" also gives each column length 1, so that XᵀX is the
+    correlation matrix; a constant column becomes zero.
+    """
+    table = finite_table(X, "X")
+    values, size = _prepared(table.values, prepare)
+    found = layers(values, k)
+    u, s, v = found.triples.u, found.triples.s, found.triples.v
+    rank = int(np.count_nonzero(s > rank_tolerance(table.shape, s[0], table.precision, size)))
+    if rank and not 1e-150 < s[0] < 1e150:
+        raise InputError(f"σ₁ is {s[0]:.3g}, so λ₁ = σ₁² is out of range. Rescale X or standardise it.")
+    kept = Layers(SVD(u[:, :rank], s[:rank], v[:, :rank]), found.remainder if rank == len(s) else 0.0)
+    analysed = table if prepare == "raw" else replace(table, values=values, exact=None, entries=None)
+    return Duality(analysed, kept, rank == len(s) < min(table.shape))
+
+
+def _prepared(values: Array, prepare: Preparation) -> tuple[Array, float]:
+    """The values to analyse, and their norm before centring, which the rank rule needs."""
+    if prepare == "raw":
+        return values, frobenius(values)
+    if prepare not in ("centred", "standardised"):
+        raise InputError(f"prepare is {prepare!r}; it must be 'raw', 'centred' or 'standardised'.")
+    # Taking the first row off first is exact for a constant column and spares a large mean's rounding.
+    centred = values - values[0]
+    centred -= centred.mean(axis=0)
+    if prepare == "centred":
+        return centred, frobenius(values)
+    spread = np.maximum(centred.max(axis=0), -centred.min(axis=0))
+    varies = spread > 0
+    centred /= np.where(varies, spread, 1)
+    lengths = np.sqrt(np.einsum("ij,ij->j", centred, centred))
+    centred /= np.where(varies, lengths, 1)
+    offsets = values.mean(axis=0)[varies] / spread[varies] / lengths[varies]
+    return centred, float(np.sqrt(varies.sum() + len(values) * offsets @ offsets))

@@ -1,0 +1,56 @@
+"""A matrix as a sum of rank-one layers σₖuₖvₖᵀ."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..table import Array, MatrixLike, finite_table
+from .conventions import frobenius
+from .svd import SVD, svd
+
+Picks = slice | np.ndarray
+
+
+@dataclass(frozen=True, eq=False)
+class Layers:
+    """The leading layers of a matrix. `remainder` is the Frobenius norm of all the later ones."""
+
+    triples: SVD
+    remainder: float
+
+    @property
+    def count(self) -> int:
+        return len(self.triples.s)
+
+    def between(
+        self, start: int, stop: int, rows: Picks = slice(None), columns: Picks = slice(None)
+    ) -> Array:
+        """The sum of layers `start` to `stop`, on some rows and columns."""
+        u, s, v = self.triples.u, self.triples.s, self.triples.v
+        return u[rows, start:stop] * s[start:stop] @ v[columns, start:stop].T
+
+    @property
+    def errors(self) -> Array:
+        """‖A − Aₖ‖_F / ‖A‖_F for k = 0, 1, …; by Eckart–Young no matrix of rank k does better."""
+        norms = np.hypot.accumulate(np.append(self.triples.s, self.remainder)[::-1])[::-1]
+        return norms / (norms[0] or 1)
+
+    @property
+    def kept(self) -> Array:
+        """τ_q for q = 0, 1, …: the share of the sum of squares that q layers keep."""
+        return 1 - self.errors**2
+
+    def numbers_stored(self, k: int) -> int:
+        return k * (len(self.triples.u) + len(self.triples.v) + 1)
+
+
+def layers(A: MatrixLike, k: int | None = None) -> Layers:
+    values = finite_table(A).values
+    triples = svd(values, k)
+    if len(triples.s) == min(values.shape):
+        return Layers(triples, 0.0)
+    # Measured directly, because ‖A‖² − Σσ² cancels when the leading layers hold nearly everything.
+    leading, band = Layers(triples, 0.0), max(1, 2**20 // values.shape[1])
+    bands = (slice(start, start + band) for start in range(0, len(values), band))
+    rests = [frobenius(values[rows] - leading.between(0, leading.count, rows)) for rows in bands]
+    return Layers(triples, frobenius(np.array(rests)))
