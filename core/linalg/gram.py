@@ -33,6 +33,8 @@ def gram_triples(matrix: Shifted, k: int) -> tuple[Array, Array, Array, float] |
         return None
     s = np.sqrt(values)
     short = np.asfortranarray(vectors[:, ::-1][:, :k])
-    long = matrix.to_long_side(short / s)
+    del gram, vectors
+    long = matrix.to_long_side(short)
+    long /= s
     u, v = (long, short) if matrix.is_tall else (short, long)
     return u, s, v, total**0.5

@@ -11,16 +11,19 @@ from ..table import Array
 Index = slice | NDArray[np.intp]
 
 ALL = slice(None)
-# A block fits the cache, but is never so thin that BLAS runs below full speed on it.
-_BLOCK_CELLS = 2**17
-_LEAST_LINES = 2048
+# A block is small enough to stay in the cache, but never so thin that it slows BLAS.
+_BLOCK_CELLS = 2**20
+_LEAST_LINES = 4096
+# Columns of a more extreme size have to be divided before they enter a product.
+_MODERATE_EXPONENT = 250
 
 
 @dataclass(frozen=True, eq=False)
 class Shifted:
     """(values − each of `offsets` in turn) / divisors, column by column.
 
-    Two offsets hold a mean to more digits than one float has.
+    Columns far from zero for their spread need two offsets, which hold a mean to more digits than one
+    float has. A single offset is small enough to take off after a product, with no loss that matters.
     """
 
     values: Array
@@ -73,8 +76,26 @@ class Shifted:
 
     def to_long_side(self, vectors: Array) -> Array:
         """A @ vectors for a tall matrix, and Aᵀ @ vectors for a wide one."""
+        moderate = self.divisors is None or np.abs(np.log10(self.divisors)).max() < _MODERATE_EXPONENT
+        if len(self.offsets) < 2 and moderate:
+            return self._multiply_then_shift(vectors)
         result = np.empty((vectors.shape[1], max(self.shape)))
         for rows, columns, block in self.blocks():
             band, lines = (rows, block.T) if self.is_tall else (columns, block)
             np.matmul(vectors.T, lines, out=result[:, band])
+        return result.T
+
+    def _multiply_then_shift(self, vectors: Array) -> Array:
+        if self.is_tall:
+            weights = vectors.T if self.divisors is None else vectors.T / self.divisors
+            result = weights @ self.values.T
+            for offset in self.offsets:
+                result -= (weights @ offset)[:, None]
+            return result.T
+        result = vectors.T @ self.values
+        for offset in self.offsets:
+            for line, total in zip(result, vectors.sum(axis=0), strict=True):
+                line -= total * offset
+        if self.divisors is not None:
+            result /= self.divisors
         return result.T

@@ -47,7 +47,8 @@ def check_count(count: int, most: int, name: str = "k", least: int = 1) -> int:
 def decompose(matrix: Shifted, k: int) -> tuple[SVD, float]:
     """The first `k` triples of a finite matrix by the fastest route that is accurate for it, and ‖A‖_F."""
     found = _by_lanczos(matrix, k) if lanczos_steps(matrix.shape, k) else None
-    if found is None and matrix.values.size >= _LEAST_GRAM_CELLS:
+    # The last singular values of a nearly square matrix are as a rule too small for the Gram route.
+    if found is None and matrix.values.size >= _LEAST_GRAM_CELLS and k <= 0.9 * max(matrix.shape):
         found = gram_triples(matrix, k)
     u, s, v, size = found or _by_qr(matrix, k)
     signs = leading_signs(v)

@@ -6,11 +6,14 @@ from typing import Literal, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from ..errors import InputError
 from ..linalg.shifted import Shifted
 from ..table import Array
 
 Scale: TypeAlias = bool | Literal["pareto"]
 Indices: TypeAlias = NDArray[np.intp]
+
+TOO_LARGE = "The entries are too large: the root of their sum of squares is past 1.8e308."
 
 _SAMPLE_ROWS = 8
 # A mean this many times a column's range has rounding errors that would show in the scores.
@@ -40,6 +43,8 @@ def standardise(values: Array, means: Array, centre: bool, scale: Scale) -> tupl
         matrix, constant = Shifted(values), constant[values[0, constant] == 0]
     if scale:
         spreads = column_spreads(matrix)
+        if not np.isfinite(spreads).all():
+            raise InputError(TOO_LARGE)
         spreads[spreads == 0] = 1
         matrix = replace(matrix, divisors=np.sqrt(spreads) if scale == "pareto" else spreads)
     return matrix, constant
@@ -83,13 +88,12 @@ def _centred(values: Array, means: Array, constant: Indices) -> Shifted:
     means = means.copy()
     means[constant] = values[0, constant]
     matrix = Shifted(values, (means,))
-    far = np.abs(means) / _FAR_FROM_ZERO > _sample_range(values)
-    far[constant] = False
-    if not far.any():
+    if (np.abs(means) / _FAR_FROM_ZERO <= _sample_range(values)).all():
         return matrix
     remainder = np.zeros_like(means)
-    for _, columns, block in matrix.blocks():
-        remainder[columns] += column_means(block) * (len(block) / len(values))
+    with np.errstate(invalid="ignore"):
+        for _, columns, block in matrix.blocks():
+            remainder[columns] += column_means(block) * (len(block) / len(values))
     return Shifted(values, (means, remainder))
 
 

@@ -12,7 +12,7 @@ from ..linalg.conventions import frobenius, rank_tolerance
 from ..linalg.shifted import ALL, Index, Shifted
 from ..linalg.svd import check_count, decompose
 from ..table import Array, MatrixLike, as_table
-from .moments import Indices, Scale, column_spreads, matrix_lengths, ratio
+from .moments import TOO_LARGE, Indices, Scale, column_spreads, matrix_lengths, ratio
 from .options import Keys, Log, Missing, Options, locate
 from .preparation import Prepared, prepare
 
@@ -259,7 +259,7 @@ def pca(
     fit, size = decompose(prepared.matrix, min(wanted, most))
     tolerance = rank_tolerance((n, p), fit.s[0], table.precision, _uncentred_size(prepared, size))
     if not np.isfinite(tolerance):
-        raise InputError("The entries are too large: the root of their sum of squares is past 1.8e308.")
+        raise InputError(TOO_LARGE)
     rank = int(np.count_nonzero(fit.s > tolerance))
     if not rank:
         raise InputError("The variables differ only by rounding error, so there is no variance to analyse.")

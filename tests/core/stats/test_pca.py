@@ -88,6 +88,24 @@ def test_extreme_scales(factor, rows, options):
     assert not np.isnan(extreme.eigenvalues).any()
 
 
+@pytest.mark.parametrize("shape", [(300_000, 4), (30, 40_000), (1200, 1200)])
+@pytest.mark.parametrize("offset", [2.0**9, 2.0**40])
+def test_every_route_keeps_its_digits_far_from_zero(shape, offset):
+    rng = np.random.default_rng(6)
+    signal = rng.normal(size=(shape[0], 3)) * [20, 1, 0.1] @ rng.normal(size=(3, shape[1]))
+    # On this grid the offset is added without rounding.
+    data = np.round(signal * 1024) / 1024
+    centred, result = data - data.mean(axis=0), pca(data + offset, 3)
+    assert_allclose(result.scores, centred @ result.directions, rtol=0, atol=1e-9)
+    assert_allclose(centred.T @ result.scores / result.singular_values**2, result.directions, atol=1e-10)
+
+
+def test_standardising_columns_of_any_size():
+    data = np.random.default_rng(7).normal(size=(6000, 4)) + 3
+    mixed = pca(data * [1e-310, 1e-200, 1e200, 1e305], scale=True)
+    assert_allclose(mixed.scores, pca(data, scale=True).scores, atol=1e-9)
+
+
 def test_the_rank_follows_the_precision_of_the_source():
     rng = np.random.default_rng(3)
     data = rng.normal(size=(50, 2)) @ rng.normal(size=(2, 5)) + 100
