@@ -27,6 +27,7 @@ class Prepared:
         filled: the number of gaps that were filled.
         fill_rank: the rank of the fit that filled them; 0 for column means.
         settled: false where iterative filling stopped at its cap on rounds.
+        supplementary_filled: the number of gaps in supplementary rows, which take column means.
     """
 
     table: Table
@@ -42,6 +43,7 @@ class Prepared:
     filled: int
     fill_rank: int
     settled: bool
+    supplementary_filled: int
 
     @property
     def description(self) -> str:
@@ -69,6 +71,8 @@ class Prepared:
         ):
             if len(indices):
                 parts.append(_counted(len(indices), noun))
+        if self.supplementary_filled:
+            parts.append(f"{_counted(self.supplementary_filled, 'gap')} in supplementary rows set to means")
         return "; ".join(parts) + "."
 
     def _gap_words(self) -> str:
@@ -113,11 +117,15 @@ def prepare(table: Table, options: Options) -> Prepared:
                 settled = not fill_rank or refine_filling(values, gaps, fill_rank, options.scale)
         means = column_means(values)
 
+    extra_filled = 0
     if len(extra_rows):
         extra = take(table, extra_rows, variables, options)
-        incomplete = find_gaps(table, extra_rows, variables, extra, options.missing is not None).any(axis=1)
+        gaps = find_gaps(table, extra_rows, variables, extra, options.missing is not None)
         if options.missing == "drop":
+            incomplete = gaps.any(axis=1)
             dropped, extra_rows = np.union1d(dropped, extra_rows[incomplete]), extra_rows[~incomplete]
+        else:
+            extra_filled = int(np.count_nonzero(gaps))
 
     matrix, constant = standardise(values, means, options.centre, options.scale)
     return Prepared(
@@ -134,6 +142,7 @@ def prepare(table: Table, options: Options) -> Prepared:
         filled=filled,
         fill_rank=fill_rank,
         settled=settled,
+        supplementary_filled=extra_filled,
     )
 
 

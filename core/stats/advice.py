@@ -1,0 +1,144 @@
+"""What a page picks before the user has chosen, and when it suggests standardising."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..linalg.conventions import frobenius
+from ..linalg.cost import svd_seconds
+from ..table import Array, MatrixLike, Table, as_table
+from .filling import most_rounds
+from .moments import Indices, column_means, constant_columns
+from .options import Keys, Missing, Options, locate
+from .pca import PCA
+from .preparation import listed
+
+_IDENTIFIER_NAME = re.compile(
+    r"(.* )?id|(sample|subject|specimen|patient|participant|case|record|row|trial|run|obs|observation)?"
+    r" ?(number|num|no|nr|id|index|idx|#)|obs|observation|sample|subject|row|unnamed 0"
+)
+# A shorter count from 0 or 1 may well be a typed variable.
+_LEAST_COUNTING_ROWS = 12
+_LEAST_PRESENT_SHARE = 0.5
+_LEAST_COMPLETE_SHARE = 0.8
+_TYPICAL_ROUNDS = 50
+_MOST_FILLING_SECONDS = 5
+_DOMINANT_SHARE = 0.9
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    """A first preparation. The left-out columns are positions in the table; `notes` names them."""
+
+    options: Options
+    identifiers: tuple[int, ...]
+    constant: tuple[int, ...]
+    mostly_missing: tuple[int, ...]
+    notes: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Dominance:
+    """One variable holds `share` of all the variance. `variable` is its position in `directions`."""
+
+    variable: int
+    name: str
+    share: float
+
+    @property
+    def message(self) -> str:
+        return (
+            f"{self.name} holds {self.share:.2%} of the variance, so PC1 is little more than that variable. "
+            "If the variables are in different units, standardise them."
+        )
+
+
+def suggest_preparation(X: MatrixLike) -> Suggestion:
+    """Leave out identifier, constant and mostly missing columns, and pick a way to deal with gaps."""
+    table = as_table(X)
+    values = table.values
+    constant, sparse = constant_columns(values), np.array([], dtype=np.intp)
+    if not np.isfinite(column_means(values)).all():
+        constant = np.flatnonzero(np.fmax.reduce(values, axis=0) == np.fmin.reduce(values, axis=0))
+        sparse = np.flatnonzero(np.isnan(values).mean(axis=0) > 1 - _LEAST_PRESENT_SHARE)
+    kept = np.ones(table.shape[1], dtype=bool)
+    left_out, notes = [], []
+    for columns, reason in (
+        (_identifiers(table), "identifiers"),
+        (constant, "constant"),
+        (sparse, "mostly missing"),
+    ):
+        columns = columns[kept[columns]]
+        if len(columns) == kept.sum():  # Something has to be left to analyse.
+            columns = columns[:0]
+        kept[columns] = False
+        left_out.append(tuple(columns.tolist()))
+        if len(columns):
+            notes.append(f"Left out as {reason}: {listed([table.column_name(index) for index in columns])}.")
+    variables = np.flatnonzero(kept).tolist()
+    options = Options(
+        variables=None if kept.all() else column_keys(table, variables),
+        missing=suggest_missing(table, None if kept.all() else variables),
+    )
+    return Suggestion(options, left_out[0], left_out[1], left_out[2], tuple(notes))
+
+
+def suggest_missing(X: MatrixLike, variables: Keys | None = None) -> Missing:
+    """None without gaps in these variables; "drop" if that keeps 80% of the rows; otherwise a filling."""
+    table = as_table(X)
+    gaps = np.isnan(table.values)
+    if variables is not None:
+        gaps = gaps[:, locate(variables, table.column_labels, table.shape[1], "column")]
+    complete = 1 - gaps.any(axis=1).mean()
+    if complete == 1:
+        return None
+    if complete >= _LEAST_COMPLETE_SHARE:
+        return "drop"
+    quick = filling_seconds((len(gaps), gaps.shape[1])) <= _MOST_FILLING_SECONDS
+    return "iterative" if quick else "mean"
+
+
+def filling_seconds(shape: tuple[int, int], fill_rank: int = Options.fill_rank) -> float:
+    """About how long `missing="iterative"` adds to `svd_seconds`."""
+    return min(_TYPICAL_ROUNDS, most_rounds(shape, fill_rank)) * svd_seconds(shape, fill_rank)
+
+
+def column_keys(table: Table, columns: list[int]) -> Keys:
+    """Columns by name where names are unique, so that a snippet is readable; otherwise by position."""
+    labels = table.column_labels
+    return [labels[index] for index in columns] if labels and len(set(labels)) == len(labels) else columns
+
+
+def dominant_variable(result: PCA) -> Dominance | None:
+    """The variable with over 90% of the variance, if the analysis is not standardised and has one."""
+    varying = len(result.variables) - len(result.prepared.constant)
+    if result.options.scale is True or varying < 2 or result.explained[0] < _DOMINANT_SHARE:
+        return None
+    # Such a variable leads PC1, so only one column needs measuring.
+    index = int(np.abs(result.directions[:, 0]).argmax())
+    share = (frobenius(result.prepared.matrix.part(columns=slice(index, index + 1))) / result.size) ** 2
+    return Dominance(index, result.variable_names[index], share) if share > _DOMINANT_SHARE else None
+
+
+def _identifiers(table: Table) -> Indices:
+    """Whole-numbered columns with an identifier's name, and a first column that counts the rows."""
+    found = [
+        index
+        for index, label in enumerate(table.column_labels or ())
+        if _IDENTIFIER_NAME.fullmatch(_words(label)) and _is_whole(table.values[:, index])
+    ]
+    first, (rows, columns) = table.values[:, 0], table.shape
+    counts = first[0] in (0, 1) and np.array_equal(first, first[0] + np.arange(rows))
+    if counts and rows >= _LEAST_COUNTING_ROWS and columns > 2:
+        found.append(0)
+    return np.unique(np.array(found, dtype=np.intp))
+
+
+def _words(label: str) -> str:
+    """`sampleID` and `Sample_id.` both become `sample id`."""
+    return re.sub(r"[\s_.:-]+|(?<=[a-z])(?=[A-Z])", " ", label).strip().lower()
+
+
+def _is_whole(column: Array) -> bool:
+    return np.array_equal(column, np.floor(column), equal_nan=True)

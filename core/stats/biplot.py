@@ -1,0 +1,63 @@
+"""Rows and variables in one picture."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from ..table import Array
+from .moments import lengths
+from .options import check_choice
+from .pca import PCA
+from .supplementary import project_rows, project_variables
+
+Scaling: TypeAlias = Literal["distance", "covariance", "symmetric"]
+
+# The power of each component's standard deviation that moves from the scores to the arrows.
+_SCALINGS = {
+    "distance": (
+        0.0,
+        "Points are scores and arrows are directions: distances between points approximate the true ones.",
+    ),
+    "covariance": (
+        1.0,
+        "Points are standardised scores and arrows are loadings: angles between arrows approximate "
+        "correlations, and their lengths standard deviations.",
+    ),
+    "symmetric": (
+        0.5,
+        "Points and arrows share each component's spread equally: only a point's projection on an arrow "
+        "can be read.",
+    ),
+}
+BIPLOT_SCALINGS = tuple(_SCALINGS)
+_REACH = 0.8
+
+
+@dataclass(frozen=True, eq=False)
+class Biplot:
+    """`points @ arrows.T` is the prepared data as the chosen components give it.
+
+    Attributes:
+        stretch: a factor for the arrows that makes the longest reach most of the way across the points.
+        meaning: the scaling in a sentence.
+    """
+
+    points: Array
+    arrows: Array
+    supplementary_points: Array
+    supplementary_arrows: Array
+    stretch: float
+    meaning: str
+
+
+def biplot(result: PCA, components: Sequence[int] = (0, 1), scaling: Scaling = "distance") -> Biplot:
+    """Coordinates on the chosen components (0 is PC1)."""
+    power, meaning = _SCALINGS[check_choice(scaling, BIPLOT_SCALINGS, "scaling")]
+    chosen = result.components(components)
+    deviations = result.deviations[chosen]
+    weights = deviations**power
+    points, arrows = result.scores[:, chosen] / weights, result.directions[:, chosen] * weights
+    extra_arrows = project_variables(result).loadings[:, chosen] / deviations * weights
+    extra_points = project_rows(result).scores[:, chosen] / weights
+    stretch = _REACH * float(lengths(points, axis=1).max()) / float(lengths(arrows, axis=1).max())
+    return Biplot(points, arrows, extra_points, extra_arrows, stretch, meaning)

@@ -1,0 +1,97 @@
+"""Groups of rows, and the outlines drawn round them in a scores plot."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from ..errors import InputError
+from ..linalg.svd import svd
+from ..table import Array
+from .moments import Indices, column_means
+from .options import check_choice, check_share
+from .pca import PCA
+from .preparation import annotation
+
+# Fewer rows say too little about a covariance for an ellipse to mean anything.
+LEAST_ELLIPSE_ROWS = 5
+MAX_OUTLINES = 100
+_ELLIPSE_POINTS = 97
+_FLAT = 1e-9
+
+
+@dataclass(frozen=True, eq=False)
+class Outline:
+    """A closed curve round one group. `points` is m×2, and `meaning` says what it encloses."""
+
+    name: str
+    count: int
+    kind: Literal["ellipse", "hull"]
+    centre: Array
+    points: Array
+    meaning: str
+
+
+def group_rows(result: PCA, column: str | None) -> tuple[list[str], Indices]:
+    """The sorted levels of a text column among the active rows, and each row's level. None is one group."""
+    if column is None:
+        return ["all rows"], np.zeros(len(result.rows), dtype=np.intp)
+    labels = annotation(result.prepared.table, column)
+    active = [labels[index] for index in result.rows.tolist()]
+    places = {name: place for place, name in enumerate(sorted(set(active)))}
+    return list(places), np.array([places[label] for label in active], dtype=np.intp)
+
+
+def group_outlines(
+    result: PCA,
+    column: str | None,
+    components: Sequence[int] = (0, 1),
+    *,
+    level: float = 0.95,
+    encloses: Literal["rows", "mean", "all"] = "rows",
+) -> list[Outline]:
+    """An outline for each level of a text column, in the plane of two components (0 is PC1).
+
+    "rows" gives the ellipse that holds `level` of a normal population with the group's mean and
+    covariance, "mean" gives Hotelling's confidence region for the group's mean, and "all" the convex
+    hull. A group of under five rows always gets its hull.
+    """
+    level, encloses = check_share(level, "level"), check_choice(encloses, ("rows", "mean", "all"), "encloses")
+    chosen = result.components(components)
+    if len(chosen) != 2:
+        raise InputError(f"{len(chosen)} components are chosen; an outline needs 2.")
+    names, codes = group_rows(result, column)
+    if len(names) > MAX_OUTLINES:
+        raise InputError(f"{column} has {len(names):,} groups; outlines are drawn for up to {MAX_OUTLINES}.")
+    scores = result.scores[:, chosen]
+    return [_outline(name, scores[codes == code], level, encloses) for code, name in enumerate(names)]
+
+
+def _outline(name: str, points: Array, level: float, encloses: str) -> Outline:
+    n, centre = len(points), column_means(points)
+    fit = svd(points - centre)
+    if encloses == "all" or n < LEAST_ELLIPSE_ROWS:
+        return Outline(name, n, "hull", centre, points[_hull(fit.u, fit.s)], "all the group's rows")
+    # With two degrees of freedom, the χ² and F quantiles have closed forms.
+    if encloses == "rows":
+        squared_radius = -2 * np.log1p(-level)
+        meaning = f"{100 * level:g}% of the group's rows, if they are normally distributed"
+    else:
+        squared_radius = (n - 1) / n * ((1 - level) ** (-2 / (n - 2)) - 1)
+        meaning = f"the group's mean, with {100 * level:g}% confidence"
+    angles = np.linspace(0, 2 * np.pi, _ELLIPSE_POINTS)
+    circle = np.column_stack([np.cos(angles), np.sin(angles)])
+    radii = fit.s * np.sqrt(squared_radius / (n - 1))
+    return Outline(name, n, "ellipse", centre, centre + circle * radii @ fit.v.T, meaning)
+
+
+def _hull(whitened: Array, s: Array) -> Indices:
+    """The corners in order, back to the first. Whitening keeps the corners and removes the scale."""
+    from scipy.spatial import ConvexHull  # Slow to import, and seldom needed.
+
+    if len(whitened) > 2 and s[1] > _FLAT * s[0]:
+        corners = ConvexHull(whitened).vertices
+    else:
+        corners = np.array([whitened[:, 0].argmin(), whitened[:, 0].argmax()])
+    return np.append(corners, corners[0]).astype(np.intp)

@@ -1,0 +1,75 @@
+"""How many components to keep, by parallel analysis."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..linalg.cost import svd_seconds
+from ..linalg.shifted import Shifted
+from ..linalg.svd import check_count, decompose
+from ..table import Array
+from .options import check_share
+from .pca import PCA
+
+DRAWS = 100
+MAX_DRAWS = 10_000
+_SHUFFLE_SECONDS_PER_CELL = 1.5e-8
+# Shuffling leaves some spectra as they are, and rounding must not pass for a difference.
+_MARGIN = 1e-9
+
+
+@dataclass(frozen=True, eq=False)
+class ParallelAnalysis:
+    """What shuffled data gives, beside `PCA.explained`.
+
+    Attributes:
+        k: how many leading components beat their thresholds; it can be 0.
+        is_lower_bound: every computed component did, and the data has more.
+        thresholds: for each component, the share of variance that `level` of the shuffles stay under.
+        eigenvalues: the thresholds as eigenvalues.
+    """
+
+    k: int
+    is_lower_bound: bool
+    thresholds: Array
+    eigenvalues: Array
+    draws: int
+    level: float
+    seed: int
+
+
+def parallel_seconds(result: PCA, draws: int = DRAWS) -> float:
+    """A cautious estimate of the time that `parallel_analysis` takes."""
+    n, p = result.prepared.matrix.shape
+    draws = check_count(draws, MAX_DRAWS, "draws")
+    return draws * (svd_seconds((n, p), result.k) + _SHUFFLE_SECONDS_PER_CELL * n * p)
+
+
+def parallel_analysis(
+    result: PCA,
+    draws: int = DRAWS,
+    *,
+    level: float = 0.95,
+    seed: int = 0,
+    progress: Callable[[float], object] | None = None,
+) -> ParallelAnalysis:
+    """Compare each component with the same one after shuffling every variable separately.
+
+    Shuffling keeps each variable's values and destroys the correlations. `progress` gets the fraction done.
+    """
+    draws, level = check_count(draws, MAX_DRAWS, "draws"), check_share(level, "level")
+    rng = np.random.default_rng(check_count(seed, 2**63 - 1, "seed", least=0))
+    shuffled = np.array(result.prepared.matrix.part(), order="F")
+    shares = np.empty((draws, result.k))
+    for draw in range(draws):
+        rng.permuted(shuffled, axis=0, out=shuffled)
+        shares[draw] = (decompose(Shifted(shuffled), result.k)[0].s / result.size) ** 2
+        if progress:
+            progress((draw + 1) / draws)
+    thresholds = np.quantile(shares, level, axis=0)
+    k = int(np.cumprod(result.explained > thresholds * (1 + _MARGIN)).sum())
+    with np.errstate(over="ignore"):
+        eigenvalues = (np.sqrt(thresholds / (len(shuffled) - 1)) * result.size) ** 2
+    is_lower_bound = k == result.k and not result.is_complete
+    return ParallelAnalysis(k, is_lower_bound, thresholds, eigenvalues, draws, level, seed)

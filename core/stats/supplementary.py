@@ -1,0 +1,119 @@
+"""Rows, variables and categories placed on components that they did not help to fit."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from ..errors import InputError
+from ..table import Array
+from .groups import group_rows
+from .moments import Indices, Scale, column_means, lengths, ratio, standardise
+from .pca import PCA
+from .preparation import find_gaps, take
+
+
+@dataclass(frozen=True, eq=False)
+class ProjectedRows:
+    """Supplementary rows. `rows` are positions in the table, and `distances` are from the centre."""
+
+    rows: Indices
+    names: list[str]
+    scores: Array
+    distances: Array
+    cos2: Array
+
+
+@dataclass(frozen=True, eq=False)
+class ProjectedVariables:
+    """Supplementary variables. Each uses the active rows where it has a value, `counts` of them."""
+
+    variables: Indices
+    names: list[str]
+    loadings: Array
+    correlations: Array
+    counts: Indices
+
+    @property
+    def cos2(self) -> Array:
+        return self.correlations**2
+
+
+@dataclass(frozen=True, eq=False)
+class ProjectedCategories:
+    """The mean active row of each level of a text column.
+
+    Attributes:
+        v_test: each mean score in standard errors of a random group of that size.
+        eta2: the share of each component's variance that lies between the levels.
+    """
+
+    column: str
+    names: list[str]
+    counts: Indices
+    scores: Array
+    distances: Array
+    cos2: Array
+    v_test: Array
+    eta2: Array
+
+
+def project_rows(result: PCA) -> ProjectedRows:
+    """The `supplementary_rows`, prepared as the active rows were. Their gaps sit at the column's mean."""
+    prepared = result.prepared
+    rows = prepared.supplementary_rows
+    values = take(prepared.table, rows, result.variables, result.options)
+    values = np.where(np.isnan(values), column_means(prepared.matrix.values), values)
+    points = replace(prepared.matrix, values=values).part()
+    points[:, prepared.constant] = 0
+    with np.errstate(over="ignore", invalid="ignore"):
+        scores, distances = points @ result.directions, lengths(points, axis=1)
+    if not np.isfinite(distances).all():
+        raise InputError("A supplementary row is too far from the active rows: past 1.8e308.")
+    names = [prepared.table.row_name(index) for index in rows]
+    return ProjectedRows(rows, names, scores, distances, result.cos2(scores, distances))
+
+
+def project_variables(result: PCA) -> ProjectedVariables:
+    """The `supplementary_variables`, centred and scaled as the active ones were, but never logged."""
+    table, options = result.prepared.table, result.options
+    variables = result.prepared.supplementary_variables
+    values = table.values[np.ix_(result.rows, variables)]
+    present = ~find_gaps(table, result.rows, variables, values, allowed=True)
+    loadings, correlations = np.zeros((2, len(variables), result.k))
+    for index, (column, has) in enumerate(zip(values.T, present.T, strict=True)):
+        if (count := np.count_nonzero(has)) < 2:
+            continue
+        variable = _prepared(column[has, None], options.centre, options.scale)
+        length = lengths(variable, axis=0)
+        scores = _prepared(result.scores[has], options.centre, False)
+        correlations[index] = np.clip(ratio(ratio(variable, length).T @ scores, lengths(scores, 0)), -1, 1)
+        loadings[index] = correlations[index] * length / np.sqrt(count - 1)
+    names = [table.column_name(index) for index in variables]
+    return ProjectedVariables(variables, names, loadings, correlations, present.sum(axis=0))
+
+
+def project_categories(result: PCA) -> list[ProjectedCategories]:
+    """Each of the `categories`, in order."""
+    return [project_category(result, column) for column in result.options.categories]
+
+
+def project_category(result: PCA, column: str) -> ProjectedCategories:
+    """Any text column of the table. It cannot affect the fit, so it need not be among the `categories`."""
+    names, codes = group_rows(result, column)
+    n, counts = len(codes), np.bincount(codes)
+    averaging = csr_array((1 / counts[codes], (codes, np.arange(n))))
+    means = np.zeros((len(names), len(result.variables)))
+    for rows, columns, block in result.prepared.matrix.blocks():
+        means[:, columns] += np.asarray(averaging[:, rows] @ block)
+    scores, distances = np.asarray(averaging @ result.scores), lengths(means, axis=1)
+    offsets = np.asarray(averaging @ _prepared(result.scores, True, True))
+    v_test = ratio(offsets, np.sqrt((n - counts) / (n * counts))[:, None])
+    eta2 = counts @ offsets**2 / (n - 1)
+    return ProjectedCategories(
+        column, names, counts, scores, distances, result.cos2(scores, distances), v_test, eta2
+    )
+
+
+def _prepared(values: Array, centre: bool, scale: Scale) -> Array:
+    return standardise(values, column_means(values), centre, scale)[0].part()

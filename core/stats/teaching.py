@@ -1,0 +1,99 @@
+"""The covariance view of PCA: a line turned through two variables, and the eigenvector route."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..errors import InputError
+from ..linalg.conventions import frobenius, leading_signs
+from ..linalg.svd import svd
+from ..table import Array, as_array
+from .options import Keys
+from .pca import PCA
+
+MAX_COVARIANCE_VARIABLES = 2_000
+
+
+@dataclass(frozen=True, eq=False)
+class PairCovariance:
+    """Two prepared variables on their own. Angles are in radians from the first variable's axis.
+
+    Attributes:
+        points: n×2, centred and scaled as in the analysis.
+        covariance: 2×2; `shares` is the same divided by its trace, which is finite at any scale.
+        best_angle: in [0, π), where a line captures most: PC1 of these two variables.
+    """
+
+    names: list[str]
+    points: Array
+    covariance: Array
+    shares: Array
+    best_angle: float
+
+    def captured(self, angles: ArrayLike) -> Array:
+        """The share of the two variables' variance along a line at each angle."""
+        radians = as_array(angles, "The angle")
+        if not np.isfinite(radians).all():
+            raise InputError("The angle is not finite; it must be a number of radians.")
+        line = np.stack([np.cos(radians), np.sin(radians)], axis=-1)
+        return (line @ self.shares * line).sum(axis=-1)
+
+
+@dataclass(frozen=True, eq=False)
+class CovarianceRoute:
+    """PCA from the covariance's eigenvectors. `gap` is the largest difference from the SVD's scores."""
+
+    covariance: Array
+    eigenvalues: Array
+    directions: Array
+    scores: Array
+    gap: float
+
+
+def pair_covariance(result: PCA, variables: Keys = (0, 1)) -> PairCovariance:
+    """The covariance of two of the analysed variables, by name or position in `directions`."""
+    chosen = result.locate_variables(variables)
+    if len(chosen) != 2:
+        raise InputError(f"{len(chosen)} variables are chosen; turning a line needs 2.")
+    names = [result.variable_names[index] for index in chosen]
+    points = result.prepared.matrix.part(columns=chosen)
+    size = frobenius(points)
+    if size == 0:
+        raise InputError(f"{names[0]} and {names[1]} are both constant; choose one that varies.")
+    shares = _shares(points, size)
+    x, y = svd(shares, 1).v[:, 0]
+    covariance = _as_variance(shares, size, len(points))
+    return PairCovariance(names, points, covariance, shares, float(np.arctan2(y, x) % np.pi))
+
+
+def covariance_route(result: PCA) -> CovarianceRoute:
+    """The textbook route, computed apart from the SVD. Directions of tied eigenvalues may differ from it."""
+    n, p = result.prepared.matrix.shape
+    if p > MAX_COVARIANCE_VARIABLES:
+        raise InputError(
+            f"There are {p:,} variables; the covariance is formed for up to {MAX_COVARIANCE_VARIABLES:,}."
+        )
+    values = result.prepared.matrix.part()
+    shares = _shares(values, result.size)
+    eigenvalues, vectors = np.linalg.eigh(shares)
+    directions = vectors[:, ::-1][:, : result.k]
+    directions = directions * leading_signs(directions)
+    scores = values @ directions
+    return CovarianceRoute(
+        _as_variance(shares, result.size, n),
+        _as_variance(eigenvalues[::-1][: result.k], result.size, n),
+        directions,
+        scores,
+        float(np.abs(scores - result.scores).max()),
+    )
+
+
+def _shares(values: Array, size: float) -> Array:
+    unit = values / size
+    return unit.T @ unit
+
+
+def _as_variance(shares: Array, size: float, n: int) -> Array:
+    with np.errstate(over="ignore"):
+        return shares * size / (n - 1) * size
