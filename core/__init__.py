@@ -7,6 +7,17 @@ from .linalg.exact import row_reduce
 from .linalg.solve import solve
 from .linalg.subspaces import Subspace, subspaces
 from .linalg.svd import svd
+from .neural.analysis import NeuralAnalysis, analyse_activity
+from .neural.arranging import decoder_offers
+from .neural.axes import guess_axes, shape_of
+from .neural.controls import random_subspace_control, rotation_control, surrogate_control
+from .neural.decoder import fit_decoder
+from .neural.inputs import arrange_inputs
+from .neural.settings import NeuralSettings
+from .neural.toy import two_neuron_toy
+from .neural.tuning import tuning_ratio
+from .neural.variables import guess_variables
+from .neural.variance import potent_null
 from .readers.pasted import parse_cells, parse_matrix
 from .readers.source import Item, list_items, read_array, read_table
 from .stats.advice import dominant_variable, filling_seconds, suggest_missing, suggest_preparation
@@ -25,14 +36,22 @@ __all__ = [
     "PCA",
     "InputError",
     "Item",
+    "NeuralAnalysis",
+    "NeuralSettings",
     "Subspace",
     "Table",
+    "analyse_activity",
+    "arrange_inputs",
     "biplot",
     "covariance_route",
+    "decoder_offers",
     "dominant_variable",
     "duality",
     "filling_seconds",
+    "fit_decoder",
     "group_outlines",
+    "guess_axes",
+    "guess_variables",
     "list_items",
     "other_tools",
     "outliers",
@@ -42,17 +61,24 @@ __all__ = [
     "parse_cells",
     "parse_matrix",
     "pca",
+    "potent_null",
     "project_categories",
     "project_category",
     "project_rows",
     "project_variables",
+    "random_subspace_control",
     "read_array",
     "read_table",
+    "rotation_control",
     "row_reduce",
+    "shape_of",
     "solve",
     "subspaces",
     "suggest_missing",
     "suggest_preparation",
+    "surrogate_control",
     "svd",
     "svd_seconds",
+    "tuning_ratio",
+    "two_neuron_toy",
 ]

@@ -1,0 +1,232 @@
+"""The whole potent and null analysis in one call."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal, TypeAlias
+
+import numpy as np
+
+from ..errors import InputError
+from ..stats.options import check_choice
+from ..table import Array, MatrixLike, Table
+from .arranging import mend_decoder
+from .checks import Progress, counted
+from .controls import Control, random_subspace_control, rotation_control, surrogate_control
+from .decoder import FittedDecoder, PenaltyCurve, fit_decoder
+from .inputs import Inputs, arrange_inputs
+from .preprocessing import Preprocessed, preprocess, preprocess_output
+from .recording import Mask
+from .settings import NeuralSettings
+from .tuning import Tuning, tuning_ratio
+from .variance import Courses, PotentNull, potent_null
+
+ControlKind: TypeAlias = Literal["uniform", "covariance_aligned", "surrogate"]
+
+
+@dataclass(frozen=True, eq=False)
+class NeuralAnalysis:
+    """`variance` is the result proper, and `fit` is None where the decoder was given."""
+
+    settings: NeuralSettings
+    inputs: Inputs
+    preprocessed: Preprocessed
+    fit: FittedDecoder | None
+    variance: PotentNull
+    preparation: Mask | None
+    movement: Mask | None
+
+    @property
+    def sentence(self) -> str:
+        return self.variance.sentence(putative=self.fit is not None)
+
+    @property
+    def method(self) -> str:
+        """The scaling and centring used."""
+        return self.preprocessed.description
+
+    @property
+    def notes(self) -> list[str]:
+        """What was done to the data, and what to bear in mind."""
+        activity, notes = self.variance.activity, self.inputs.notes + self.preprocessed.notes
+        if activity.channels >= activity.samples:
+            notes.append(
+                f"{counted(activity.samples, 'sample')} cannot fill {activity.channels:,} dimensions, so "
+                "many null dimensions hold no variance and the variance per null dimension is low."
+            )
+        if self.fit is None:
+            rescaled = self.settings.normalise is not None
+            return [*notes, "The decoder is rescaled to keep its output."] if rescaled else notes
+        if self.movement is not None:
+            notes.append("The decoder is fitted on the movement epoch only.")
+        if self.settings.output_components is not None:
+            notes.append(f"R² is that of {counted(self.fit.targets.channels, 'output component')}.")
+        if self.settings.penalty is None:
+            notes.append(
+                f"Cross-validation chose α = {self.fit.penalty:g}, so its R² is slightly optimistic."
+            )
+        if self.fit.r2_cv <= 0:
+            notes.append(
+                "The decoder predicts held-out data no better than the mean, so its spaces say little."
+            )
+        return notes
+
+    @cached_property
+    def potent_courses(self) -> Courses:
+        return self.variance.potent_courses()
+
+    @cached_property
+    def null_courses(self) -> Courses:
+        return self.variance.null_courses()
+
+    @property
+    def trajectory(self) -> Courses:
+        """Three axes: the potent plane and the leading null axis, or what stands in where one is lacking."""
+        potent, null = self.potent_courses, self.null_courses
+        count = min(len(potent.names), 2 if null.names else 3)
+        return Courses(
+            (potent.names[:count] + null.names)[:3],
+            np.hstack([potent.axes[:, :count], null.axes])[:, :3],
+            np.concatenate([potent.values[:count], null.values])[:3],
+            np.concatenate([potent.shares[:count], null.shares])[:3],
+        )
+
+    @cached_property
+    def penalty_curve(self) -> PenaltyCurve | None:
+        return self.fit.penalty_curve(self.variance) if self.fit else None
+
+    @cached_property
+    def tuning(self) -> Tuning | None:
+        """None without both epochs. Raises `InputError` where the ratio has no value."""
+        if self.preparation is None or self.movement is None:
+            return None
+        activity = self.variance.activity
+        return tuning_ratio(
+            activity.keep(self.preparation),
+            activity.keep(self.movement),
+            self.variance.spaces.table,
+            centring=self.settings.epoch_centring,
+            grand_mean=activity.mean,
+        )
+
+    @property
+    def control_kinds(self) -> tuple[ControlKind, ...]:
+        """The controls that are valid for this mode."""
+        return ("surrogate",) if self.fit else ("uniform", "covariance_aligned")
+
+    def control(self, kind: ControlKind | None = None, **options: Any) -> Control:
+        """The potent share against chance. Options are `draws`, `seed` and `progress`."""
+        kind = kind or self.control_kinds[0]
+        check_choice(kind, self.control_kinds, "The control")
+        if self.fit:
+            return surrogate_control(self.fit, self.variance, **options)
+        return random_subspace_control(
+            self.variance, "uniform" if kind == "uniform" else "covariance_aligned", **options
+        )
+
+    def tuning_control(self, **options: Any) -> Control:
+        """The tuning ratio against rotations of a given decoder, or against refits of a fitted one."""
+        if self.tuning is None:
+            raise InputError("The tuning ratio needs a preparation and a movement epoch.")
+        if self.fit:
+            return surrogate_control(self.fit, self.tuning, **options)
+        return rotation_control(self.tuning, **options)
+
+    def basis(self, space: Literal["potent", "null"], limit: int | None = None) -> Table:
+        """Orthonormal columns, with a row for each neuron as scaled."""
+        check_choice(space, ("potent", "null"), "The space")
+        vectors = self.preprocessed.on_neurons(getattr(self.variance, space).basis(limit))
+        return self._by_neuron(vectors, f"{space} basis")
+
+    def fitted_weights(self) -> Table:
+        """The fitted decoder on the neurons in their own units: a column for each output as scaled."""
+        if self.fit is None:
+            raise InputError("The decoder was given, not fitted.")
+        weights = self.preprocessed.on_neurons(self.fit.weights.T)
+        weights[self.preprocessed.kept] /= self.preprocessed.divisors[:, None]
+        return self._by_neuron(weights, "output")
+
+    def projections(self, most: int = 10) -> Table:
+        """A row for each sample: its time, and its place on each space's leading principal components."""
+        activity, inputs = self.variance.activity, self.inputs
+        spaces = (self.variance.potent_courses(most), self.variance.null_courses(most))
+        columns = [inputs.times[activity.time_index], *(c.values[:, activity.present] for c in spaces)]
+        return Table(
+            np.vstack(columns).T,
+            column_labels=[f"Time ({inputs.time_unit})", *spaces[0].names, *spaces[1].names],
+            annotations={"Condition": [inputs.condition_names[index] for index in activity.condition_index]},
+        )
+
+    def report(self) -> dict[str, float | str]:
+        """Every headline figure by name."""
+        variance = self.variance
+        report: dict[str, float | str] = {
+            "Finding": self.sentence,
+            "Data": self.inputs.echo,
+            "Scaling and centring": self.method,
+            "Dimensions": variance.activity.channels,
+            "Potent dimensions": variance.rank,
+            "Potent share": variance.potent_share,
+            "Null share": variance.null_share,
+            "Chance": variance.chance,
+            "Ceiling": variance.ceiling,
+            "Variance per potent dimension": variance.potent_per_dimension,
+            "Variance per null dimension": variance.null_per_dimension,
+        }
+        if fit := self.fit:
+            report |= {"Penalty α": fit.penalty, "Lag (samples)": fit.lag, "Training R²": fit.r2_train}
+            report |= {"Cross-validated R²": fit.r2_cv, "Cross-validation": fit.validation}
+        try:
+            if self.tuning:
+                report |= {"γ": self.tuning.gamma, "Tuning ratio": self.tuning.ratio}
+        except InputError as error:
+            report["Tuning ratio"] = str(error)
+        return report | {"Notes": " ".join(self.notes), "Settings": repr(self.settings)}
+
+    @staticmethod
+    def _by_neuron(values: Array, column: str) -> Table:
+        rows, columns = (range(1, size + 1) for size in values.shape)
+        return Table(values, [f"neuron {i}" for i in rows], [f"{column} {i}" for i in columns])
+
+
+def analyse_activity(
+    activity: Any,
+    *,
+    decoder: MatrixLike | None = None,
+    output: Any = None,
+    labels: Any = None,
+    times: Any = None,
+    settings: NeuralSettings | None = None,
+    progress: Progress = None,
+) -> NeuralAnalysis:
+    """Arrange raw arrays, take the `decoder` or fit one to the `output`, and divide the variance.
+
+    `activity` and `output` are arrays, or lists with an array for each condition or trial. `labels` names
+    those, and `times` has a time for each sample. `progress` follows the fit.
+    """
+    if (decoder is None) == (output is None):
+        raise InputError("Give either a decoder or an output to fit one to, and not both.")
+    settings = settings or NeuralSettings()
+    inputs = arrange_inputs(
+        activity, decoder=decoder, output=output, labels=labels, times=times, settings=settings
+    )
+    preparation, movement = inputs.epochs(settings)
+    ready = preprocess(inputs.activity, settings)
+    fit = None
+    if inputs.output is not None:
+        fitted = inputs.activity.present if movement is None else movement
+        fit = fit_decoder(
+            ready.activity.keep(fitted),
+            preprocess_output(inputs.output, settings).keep(fitted),
+            lag=settings.lag,
+            penalty=settings.penalty,
+            rank=settings.rank,
+            output_components=settings.output_components,
+            fold_by=settings.fold_by,
+            folds=settings.folds,
+            progress=progress,
+        )
+        weights = Table(fit.weights)
+    elif decoder is not None:
+        weights = ready.decoder(mend_decoder(decoder, settings.transpose_decoder, settings.bias_column))
+    variance = potent_null(ready.activity, weights, centre=settings.centring != "none")
+    return NeuralAnalysis(settings, inputs, ready, fit, variance, preparation, movement)

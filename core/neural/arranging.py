@@ -1,0 +1,137 @@
+"""Raw arrays as recordings: stacking, labels, averages, differences, time and the decoder's shape."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from ..errors import InputError
+from ..limits import check_cells
+from ..linalg.svd import check_count
+from ..table import Array, MatrixLike, Table, as_array, as_table, finite_table
+from .axes import Axes, check_axes, is_pieces, shape_of
+from .checks import counted
+from .recording import Recording, source_precision, unchecked_recording
+
+_ORDER = ("channel", "condition", "time")
+
+
+def arrange(data: Any, axes: Axes, what: str = "The activity") -> Recording:
+    """An array, or a list of arrays of any lengths, as a recording. Every sample is kept, gaps included."""
+    shape = shape_of(data, what)
+    check_axes(axes, shape, what)
+    if is_pieces(data) and (None in shape or axes[0] == "condition"):
+        return _stack(data, tuple(axes), what)
+    values = as_array(data, what).transpose([axes.index(role) for role in _ORDER if role in axes])
+    return replace(unchecked_recording(values, what), precision=source_precision(data))
+
+
+def _stack(arrays: Sequence[np.ndarray], axes: Axes, what: str) -> Recording:
+    if axes[0] != "condition":
+        raise InputError(
+            f"{what} is a list of arrays of unequal sizes, so each must be a condition or trial."
+        )
+    pieces = [as_array(piece.T if axes[1] == "time" else piece, what) for piece in arrays]
+    for index, piece in enumerate(pieces):
+        if len(piece) != len(pieces[0]):
+            raise InputError(
+                f"{what} has {counted(len(pieces[0]), 'channel')} in array 1 and {len(piece):,} in array "
+                f"{index + 1}. Only the time axis may differ; check the axes, and for empty arrays."
+            )
+    lengths = np.array([piece.shape[1] for piece in pieces])
+    check_cells((len(pieces[0]), int(lengths.sum())), what)
+    check_cells((len(pieces), int(lengths.max())), f"{what}'s grid of conditions and times")
+    if not lengths.any() or not len(pieces[0]):
+        raise InputError(f"{what} is empty.")
+    present = np.arange(lengths.max()) < lengths[:, None]
+    return Recording(np.hstack(pieces), present, max(map(source_precision, arrays)))
+
+
+def label_names(labels: Any, count: int) -> list[str]:
+    """One name for each condition or trial."""
+    if labels is None:
+        return [f"Condition {index + 1}" for index in range(count)]
+    flat = (
+        np.concatenate([x.ravel() for x in labels])
+        if is_pieces(labels)
+        else np.ravel(np.array(labels, object))
+    )
+    if len(flat) != count:
+        raise InputError(f"There are {counted(len(flat), 'label')} for {count:,} conditions or trials.")
+    return [f"{label:.15g}" if isinstance(label, float | np.floating) else str(label) for label in flat]
+
+
+def average_by_label(recording: Recording, labels: Any) -> tuple[Recording, list[str]]:
+    """The mean of each label's trials, over those that reach each time, and the labels as first met."""
+    names = label_names(labels, recording.conditions)
+    groups = {name: index for index, name in enumerate(dict.fromkeys(names))}
+    counts = np.zeros((len(groups), recording.duration))
+    np.add.at(counts, [groups[name] for name in names], recording.present)
+    present = counts > 0
+    columns = np.cumsum(present).reshape(present.shape) - 1
+    means = np.zeros((recording.channels, np.count_nonzero(present)))
+    for name, (times, values) in zip(names, recording.by_condition(), strict=True):
+        means[:, columns[groups[name], times]] += values / counts[groups[name], times]
+    return Recording(means, present, recording.precision), list(groups)
+
+
+def difference(recording: Recording, names: Sequence[str], first: str, second: str) -> Recording:
+    """Condition `first` less condition `second`, at the times that both have."""
+    for name in (first, second):
+        if names.count(name) != 1:
+            raise InputError(
+                f"{counted(names.count(name), 'condition')} carry the name {name!r}, and a difference needs "
+                "exactly 1. Choose another, or average the trials by their label."
+            )
+    rows = [names.index(first), names.index(second)]
+    shared = recording.present[rows[0]] & recording.present[rows[1]]
+    if first == second or not shared.any():
+        raise InputError("A difference needs two different conditions with times in common.")
+    both = recording.keep(shared)
+    ahead, behind = (both.values[:, both.condition_index == row] for row in rows)
+    return Recording(ahead - behind, shared[None], recording.precision).rounded_like(recording)
+
+
+def time_vector(times: Any, duration: int) -> Array:
+    """One increasing time for each sample. A list of vectors must agree as far as each goes."""
+    pieces = [as_array(x, "The time vector").ravel() for x in (times if is_pieces(times) else [times])]
+    longest = max(pieces, key=len)
+    if len(longest) != duration:
+        raise InputError(f"The time vector has {counted(len(longest), 'value')} for {duration:,} samples.")
+    if not (np.abs(longest) < 1e100).all() or (np.diff(longest) <= 0).any():
+        raise InputError("The time vector must be finite and increasing.")
+    if not all(np.allclose(piece, longest[: len(piece)], rtol=1e-9, atol=0) for piece in pieces):
+        raise InputError("The time vectors differ between conditions. Give a bin width in their place.")
+    return longest
+
+
+@dataclass(frozen=True)
+class DecoderOffer:
+    """A change that gives a decoder one column for each neuron, as settings and in words."""
+
+    transpose_decoder: bool
+    bias_column: int | None
+    label: str
+
+
+def decoder_offers(decoder: MatrixLike, neurons: int) -> list[DecoderOffer]:
+    """The changes that make the decoder fit, the likeliest first. There are none if it fits already."""
+    rows, columns = as_table(decoder, "The decoder").shape
+    offers = [DecoderOffer(True, None, "Transpose it")] if rows == neurons else []
+    for transposed, width, verb in ((False, columns, "Drop"), (True, rows, "Transpose it and drop")):
+        if width == neurons + 1:
+            for column, place in ((-1, "last"), (0, "first")):
+                offers.append(DecoderOffer(transposed, column, f"{verb} the {place} column as a bias"))
+    return [] if columns == neurons else offers
+
+
+def mend_decoder(decoder: MatrixLike, transpose: bool = False, bias_column: int | None = None) -> Table:
+    """The decoder, transposed if asked and then less its bias column (0 is the first and -1 the last)."""
+    table = finite_table(decoder, "The decoder")
+    table = table.transposed() if transpose else table
+    if bias_column is None:
+        return table
+    width = table.shape[1]
+    check_count(bias_column, width - 1, "The bias column", -width)
+    return Table(np.delete(table.values, bias_column, axis=1), table.row_labels, precision=table.precision)

@@ -1,0 +1,67 @@
+"""Principal components of activity, cut at the rank rule, and the checks that they need."""
+
+import numpy as np
+
+from ..errors import InputError
+from ..linalg.conventions import frobenius, rank_tolerance
+from ..linalg.cost import svd_seconds
+from ..linalg.shifted import Shifted
+from ..linalg.svd import SVD, decompose
+from ..table import Array
+from .recording import Recording
+
+# Sums of squares stay well inside float64 for norms in this range.
+_SMALLEST, _LARGEST = 1e-100, 1e100
+_MAX_SECONDS = 120
+
+
+def triples(values: Array, source: Recording, most: int | None = None, centre: Array | None = None) -> SVD:
+    """Up to `most` nonzero singular triples of channel × sample `values`, less the column `centre`.
+
+    The sign rule is on the channel vectors `u`. `source` is the data before any centring.
+    """
+    count = min(most or len(values), *values.shape)
+    check_affordable(values.shape, count)
+    found, _ = decompose(Shifted(values.T, () if centre is None else (centre[:, 0],)), count)
+    rank = np.count_nonzero(found.s > rank_tolerance(values.shape, found.s[0], source.precision, source.size))
+    return SVD(found.v[:, :rank], found.s[:rank], found.u[:, :rank])
+
+
+def check_affordable(shape: tuple[int, ...], count: int | None = None, repeats: int = 1) -> None:
+    if repeats * svd_seconds((shape[0], shape[1]), count) > _MAX_SECONDS:
+        raise InputError(
+            f"This step would take minutes on {shape[0]:,} channels × {shape[1]:,} samples. Average the "
+            f"trials, or reduce the neurons to principal components{', or use fewer folds' * (repeats > 1)}."
+        )
+
+
+def check_size(recording: Recording, what: str) -> None:
+    if not recording.size < _LARGEST or 0 < recording.size < _SMALLEST:
+        extreme = "small" if recording.size < 1 else "large"
+        raise InputError(f"{what} has values too {extreme} to square; change its units.")
+
+
+def check_varies(spread: float, recording: Recording, what: str) -> None:
+    """Refuse data whose centred norm, `spread`, is only the rounding of its values."""
+    if spread <= 4 * recording.precision * recording.size:
+        raise InputError(f"{what} does not vary, so there is no variance to work with.")
+
+
+def centred_values(recording: Recording, what: str) -> Array:
+    """The values less each channel's mean, refusing data that does not vary."""
+    check_size(recording, what)
+    centred = recording.values.copy(order="K")
+    remove_means(centred)
+    check_varies(frobenius(centred), recording, what)
+    return centred
+
+
+def remove_means(values: Array) -> Array:
+    """Centre each row in place, and return the means as a column."""
+    means = np.zeros((len(values), 1))
+    # The second pass removes the first mean's rounding, which would count as one more dimension.
+    for _ in range(2):
+        step = values.mean(axis=1, keepdims=True)
+        values -= step
+        means += step
+    return means

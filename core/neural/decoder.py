@@ -1,0 +1,192 @@
+"""Fitting a decoder to a measured output, with cross-validation."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, TypeAlias
+
+import numpy as np
+
+from ..errors import InputError
+from ..linalg.subspaces import subspaces
+from ..linalg.svd import check_count
+from ..stats.options import check_choice
+from ..table import Array
+from .checks import MOST_DIMENSIONS, Progress, check_number, counted
+from .components import centred_values, check_affordable, triples
+from .recording import Indices, Recording, RecordingLike, as_recording, check_paired
+from .ridge import Ridge
+from .variance import PotentNull, split
+
+FoldKind: TypeAlias = Literal["condition", "block"]
+
+PENALTIES = (0.0, 1e-4, 3e-4, 1e-3, 3e-3, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0, 300.0, 1000.0)
+_LEAST_SAMPLES = 4
+_MOST_FOLDS = 1_000
+
+
+@dataclass(frozen=True, eq=False)
+class PenaltyCurve:
+    penalties: Array
+    potent_share: Array
+    r2_cv: Array
+
+
+@dataclass(frozen=True, eq=False)
+class FittedDecoder:
+    """output(t + lag) ≈ weights @ activity(t) + bias.
+
+    Attributes:
+        penalty: α, as given or as cross-validation chose it.
+        r2_by_penalty: the cross-validated R² at each α tried.
+        validation: the folds, in words.
+        targets: the centred outputs that were fitted, as scores on `output_axes`.
+        rank: the limit of a reduced-rank fit.
+    """
+
+    penalty: float
+    r2_by_penalty: dict[float, float]
+    validation: str
+    lag: int
+    rank: int | None
+    ridge: Ridge
+    targets: Recording
+    output_axes: Array
+    output_mean: Array
+
+    @cached_property
+    def weights(self) -> Array:
+        return self.weights_at(self.penalty)
+
+    @property
+    def bias(self) -> Array:
+        return (self.output_mean - self.weights @ self.ridge.mean).ravel()
+
+    @property
+    def ridge_lambda(self) -> float:
+        return self.penalty * self.ridge.unit
+
+    @property
+    def r2_cv(self) -> float:
+        return self.r2_by_penalty[self.penalty]
+
+    @property
+    def r2_train(self) -> float:
+        parts, targets = self.ridge.parts, self.targets
+        errors = targets.values - (self._coefficients(self.penalty) * parts.s) @ parts.v.T
+        return 1 - float(np.vdot(errors, errors)) / targets.size**2
+
+    def weights_at(self, penalty: float) -> Array:
+        return self.output_axes @ (self._coefficients(penalty) @ self.ridge.parts.u.T)
+
+    def penalty_curve(self, result: PotentNull) -> PenaltyCurve:
+        """R², and the potent share of the activity in `result`, at each α tried."""
+        penalties = list(self.r2_by_penalty)
+        shares = [
+            split(result.activity, subspaces(self.weights_at(penalty)), result.centre).potent_share
+            for penalty in penalties
+        ]
+        return PenaltyCurve(np.array(penalties), np.array(shares), np.array([*self.r2_by_penalty.values()]))
+
+    @cached_property
+    def _projected(self) -> Array:
+        return self.targets.values @ self.ridge.parts.v
+
+    def _coefficients(self, penalty: float) -> Array:
+        return self.ridge.coefficients(self._projected, penalty, self.rank)
+
+
+def fit_decoder(
+    activity: RecordingLike,
+    output: RecordingLike,
+    *,
+    lag: int = 0,
+    penalty: float | None = None,
+    rank: int | None = None,
+    output_components: int | None = None,
+    fold_by: FoldKind | None = None,
+    folds: int = 10,
+    progress: Progress = None,
+) -> FittedDecoder:
+    """Ridge regression of `output` on `activity`, both channel × time or channel × condition × time.
+
+    Args:
+        lag: samples by which activity leads the output, within each condition.
+        penalty: α, with λ = α‖X‖²_F/N. 0 is minimum-norm least squares, and None cross-validates it.
+        rank: the most dimensions that the decoder may read.
+        output_components: fit, and score R² on, at most this many principal components of the output.
+        fold_by: hold out whole conditions (the default from 3 conditions up) or contiguous blocks.
+        folds: the most folds.
+    """
+    neurons, outputs = as_recording(activity), as_recording(output, "The output")
+    check_paired(neurons, outputs)
+    check_count(folds, _MOST_FOLDS, "The number of folds", 2)
+    for name, count in (("The rank", rank), ("The number of output components", output_components)):
+        check_count(1 if count is None else count, MOST_DIMENSIONS, name)
+    if penalty is not None:
+        check_number("The penalty", penalty, 0)
+    samples, outputs = _lagged(neurons, outputs, lag)
+    centred_values(neurons, "The activity")
+    centred = centred_values(outputs, "The output")
+    # Outputs that depend on each other would otherwise add their rounding to the decoder's rank.
+    axes = triples(centred, outputs, output_components).u
+    targets = outputs.with_values(axes.T @ centred)
+    held_out, validation = _folds(targets, fold_by, folds)
+    check_affordable((neurons.channels, len(samples)), repeats=len(held_out) + 1)
+    penalties = sorted({*PENALTIES, float(penalty or 0)})
+    errors = np.zeros(len(penalties))
+    for done, test in enumerate(held_out, 1):
+        errors += _held_out_errors(neurons, samples, targets.values, test, penalties, rank)
+        if progress:
+            progress(done / len(held_out))
+    ridge = Ridge.of(neurons, samples)
+    if not len(ridge.parts.s) or not len(targets.values):
+        raise InputError("The activity or the output does not vary over the samples that are fitted.")
+    r2 = dict(zip(penalties, (1 - errors / targets.size**2).tolist(), strict=True))
+    chosen = penalties[errors.argmin()] if penalty is None else float(penalty)
+    return FittedDecoder(chosen, r2, validation, lag, rank, ridge, targets, axes, outputs.mean)
+
+
+def _lagged(activity: Recording, output: Recording, lag: int) -> tuple[Indices, Recording]:
+    """The activity's samples that have an output `lag` later, and those outputs."""
+    check_count(lag, activity.duration - 1, "The lag", 1 - activity.duration)
+    present = np.pad(activity.present, ((0, 0), (abs(lag), abs(lag))))
+    later, earlier = (present[:, abs(lag) + shift :][:, : activity.duration] for shift in (lag, -lag))
+    samples = np.flatnonzero(later[activity.present])
+    if len(samples) < _LEAST_SAMPLES:
+        raise InputError(
+            f"At a lag of {lag} there are {counted(len(samples), 'sample')} to fit; "
+            f"a fit needs at least {_LEAST_SAMPLES}."
+        )
+    return samples, output.keep(earlier)
+
+
+def _folds(targets: Recording, fold_by: FoldKind | None, most: int) -> tuple[list[Indices], str]:
+    check_choice(fold_by, (None, "condition", "block"), "fold_by")
+    conditions = np.unique(targets.condition_index)
+    if fold_by == "block" or (fold_by is None and len(conditions) < 3):
+        blocks = np.array_split(np.arange(targets.samples), min(most, targets.samples))
+        return blocks, f"{len(blocks)} contiguous blocks"
+    if len(conditions) < 2:
+        raise InputError("Folds of whole conditions need at least 2 conditions; use contiguous blocks.")
+    groups = np.array_split(conditions, min(most, len(conditions)))
+    tests = [np.flatnonzero(np.isin(targets.condition_index, group)) for group in groups]
+    return tests, f"{len(groups)} folds of whole conditions"
+
+
+def _held_out_errors(
+    activity: Recording,
+    samples: Indices,
+    targets: Array,
+    test: Indices,
+    penalties: list[float],
+    rank: int | None,
+) -> list[float]:
+    """One fold's squared error at each penalty. Centring and λ come from the training samples alone."""
+    ridge = Ridge.of(activity, np.delete(samples, test))
+    training = np.delete(targets, test, axis=1)
+    mean = training.mean(axis=1, keepdims=True)
+    projected = (training - mean) @ ridge.parts.v
+    scores = ridge.parts.u.T @ (activity.values[:, samples[test]] - ridge.mean)
+    wanted = targets[:, test] - mean
+    misses = (wanted - ridge.coefficients(projected, penalty, rank) @ scores for penalty in penalties)
+    return [float(np.vdot(miss, miss)) for miss in misses]

@@ -1,0 +1,130 @@
+"""Dropping, scaling, centring and reducing neurons, and the matching change to a given decoder."""
+
+from dataclasses import dataclass, replace
+from typing import get_args
+
+import numpy as np
+
+from ..errors import InputError
+from ..linalg.conventions import frobenius
+from ..linalg.svd import check_count
+from ..stats.options import check_choice
+from ..table import Array, Table, as_array
+from .checks import MOST_DIMENSIONS, check_number, counted, percent
+from .components import centred_values, check_size, triples
+from .recording import Indices, Recording
+from .settings import Centring, NeuralSettings, Normalisation
+from .variance import check_decoder_width
+
+_CENTRINGS = {
+    "mean": "each neuron's mean removed",
+    "cross_condition_mean": "the mean over conditions removed at each time",
+    "none": "no centring, so the shares are of sums of squares about 0",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Preprocessed:
+    """`activity` is axesᵀ · (the `kept` neurons / divisors), with `axes` None where there is no reduction."""
+
+    activity: Recording
+    neurons: int
+    kept: Indices
+    divisors: Array
+    axes: Array | None
+    notes: list[str]
+    description: str
+
+    def decoder(self, given: Table) -> Table:
+        """The decoder that gives the same output, up to a constant and what a reduction leaves out."""
+        check_decoder_width(given.shape, self.neurons)
+        if len(self.kept) == self.neurons and self.axes is None and (self.divisors == 1).all():
+            return given
+        with np.errstate(over="ignore", invalid="ignore"):
+            weights = given.values[:, self.kept] * self.divisors
+            if self.axes is None:
+                return Table(weights, precision=given.precision)
+            reduced = weights @ self.axes
+        return Table(reduced, precision=_inherited_precision(given.precision, weights, reduced))
+
+    def on_neurons(self, vectors: Array) -> Array:
+        """Columns in the analysed space, written on all the scaled neurons, with 0 for those dropped."""
+        result = np.zeros((self.neurons, vectors.shape[1]))
+        result[self.kept] = vectors if self.axes is None else self.axes @ vectors
+        return result
+
+
+def _inherited_precision(precision: float, source: Array, result: Array) -> float:
+    size = frobenius(result)
+    return precision * max(1, len(source.T) * frobenius(source) / size) if 0 < size < np.inf else precision
+
+
+def preprocess(activity: Recording, settings: NeuralSettings) -> Preprocessed:
+    check_choice(settings.centring, get_args(Centring), "centring")
+    check_size(activity, "The activity")
+    neurons, notes = activity.channels, []
+    divisors = _divisors(activity, settings.normalise, settings.softening)
+    silent = np.ptp(activity.values, axis=1) == 0
+    kept = np.arange(neurons)
+    if silent.any() and not silent.all():
+        fate = "left out" if settings.drop_silent else "kept; each adds a dimension and so lowers chance"
+        notes.append(f"{counted(silent.sum(), 'silent neuron')} {fate}.")
+        if settings.drop_silent:
+            kept, divisors = kept[~silent], divisors[~silent]
+            activity = activity.with_values(activity.values[kept])
+    activity = _scaled_and_centred(activity, divisors, settings.centring)
+    axes = None
+    if settings.neuron_components is not None:
+        most = check_count(settings.neuron_components, MOST_DIMENSIONS, "The number of neural components")
+        centred = activity.values if settings.centring == "none" else centred_values(activity, "The activity")
+        parts = triples(centred, activity, most)
+        if not len(parts.s):
+            raise InputError("The activity does not vary, so it has no principal components.")
+        axes, share = parts.u, (frobenius(parts.s) / frobenius(centred)) ** 2
+        notes.append(
+            f"Neurons reduced to {counted(len(parts.s), 'principal component')} with {percent(share)} of the "
+            "variance. Shares and chance are within those."
+        )
+        activity = activity.with_values(axes.T @ activity.values).rounded_like(activity)
+    description = f"{_scaling(settings)}; {_CENTRINGS[settings.centring]}."
+    return Preprocessed(activity, neurons, kept, divisors, axes, notes, description)
+
+
+def preprocess_output(output: Recording, settings: NeuralSettings) -> Recording:
+    check_size(output, "The output")
+    divisors = _divisors(output, settings.normalise_output, settings.softening)
+    return _scaled_and_centred(output, divisors, settings.centring)
+
+
+def _scaled_and_centred(recording: Recording, divisors: Array, centring: Centring) -> Recording:
+    if (divisors != 1).any():
+        recording = replace(recording, values=recording.values / divisors[:, None])
+    return recording.less_cross_condition_mean() if centring == "cross_condition_mean" else recording
+
+
+def _divisors(recording: Recording, how: Normalisation | tuple[float, ...] | None, softening: float) -> Array:
+    if how is None:
+        return np.ones(recording.channels)
+    if not isinstance(how, str):
+        given = as_array(how, "The list of divisors").ravel()
+        if len(given) != recording.channels or not ((given > 1e-100) & (given < 1e100)).all():
+            raise InputError(
+                f"Normalising needs a positive divisor for each of {recording.channels:,} channels."
+            )
+        return given
+    check_choice(how, get_args(Normalisation), "The normalisation")
+    ranges = np.ptp(recording.values, axis=1)
+    # Scaling a channel that varies only by rounding would turn that rounding into a signal.
+    varies = ranges > 8 * recording.precision * np.abs(recording.mean[:, 0])
+    if how == "soft_range":
+        check_number("The softening", softening, 0)
+        return np.where(varies | (softening > 0), ranges + softening, 1)
+    spreads = ranges if how == "range" else recording.values.std(axis=1, ddof=min(1, recording.samples - 1))
+    return np.where(varies & (spreads > 0), spreads, 1)
+
+
+def _scaling(settings: NeuralSettings) -> str:
+    if settings.normalise is None:
+        return "No scaling"
+    by = {"range": "its range", "soft_range": f"its range + {settings.softening}", "zscore": "its SD"}
+    return f"Each neuron divided by {by.get(str(settings.normalise), 'a given number')}"

@@ -1,0 +1,156 @@
+"""Channels sampled over conditions and time, which may be of unequal lengths or have gaps."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..errors import InputError
+from ..limits import check_cells
+from ..linalg.conventions import frobenius
+from ..table import EPS, Array, MatrixLike, Table, as_array, precision_of
+from .checks import counted
+
+Mask: TypeAlias = NDArray[np.bool_]
+Indices: TypeAlias = NDArray[np.intp]
+
+
+@dataclass(frozen=True, eq=False)
+class Recording:
+    """`values` is channel × sample, with one sample for each true cell of `present` (condition × time)."""
+
+    values: Array
+    present: Mask
+    precision: float = EPS
+
+    @property
+    def channels(self) -> int:
+        return len(self.values)
+
+    @property
+    def samples(self) -> int:
+        return self.values.shape[1]
+
+    @property
+    def conditions(self) -> int:
+        return len(self.present)
+
+    @property
+    def duration(self) -> int:
+        return self.present.shape[1]
+
+    @cached_property
+    def condition_index(self) -> Indices:
+        return np.nonzero(self.present)[0]
+
+    @cached_property
+    def time_index(self) -> Indices:
+        return np.nonzero(self.present)[1]
+
+    @cached_property
+    def mean(self) -> Array:
+        """Each channel's mean, as a column."""
+        with np.errstate(all="ignore"):
+            return (self.values @ np.ones(self.samples))[:, None] / self.samples
+
+    def describe(self, channel: str = "neuron", condition: str = "condition") -> str:
+        """`86 neurons × 8 conditions × 69 samples`."""
+        lengths = self.present.sum(axis=1)
+        shortest = f"{lengths.min():,} to " if lengths.min() < lengths.max() else ""
+        middle = f" × {counted(self.conditions, condition)}" if self.conditions > 1 else ""
+        return f"{counted(self.channels, channel)}{middle} × {shortest}{counted(lengths.max(), 'sample')}"
+
+    def with_values(self, values: Array) -> "Recording":
+        return replace(self, values=values)
+
+    def keep(self, wanted: Mask) -> "Recording":
+        """Only the samples where `wanted`, a condition × time or a time mask, is true."""
+        present = self.present & wanted
+        chosen = present[self.present]
+        return self if chosen.all() else Recording(self.values[:, chosen], present, self.precision)
+
+    def by_condition(self) -> Iterator[tuple[Mask, Array]]:
+        """Each condition's times and its channel × sample values."""
+        ends = np.cumsum(self.present.sum(axis=1))
+        return zip(self.present, np.split(self.values, ends[:-1], axis=1), strict=True)
+
+    def padded(self) -> Array:
+        """channel × condition × time, with NaN where there is no sample."""
+        shape = (self.channels, *self.present.shape)
+        check_cells(shape, "The recording")
+        cube = np.full(shape, np.nan)
+        cube[:, self.present] = self.values
+        return cube
+
+    def less_cross_condition_mean(self) -> "Recording":
+        if np.count_nonzero(self.present.any(axis=1)) < 2:
+            raise InputError("Removing the cross-condition mean needs at least 2 conditions; there is 1.")
+        sums = np.zeros((self.channels, self.duration))
+        for times, values in self.by_condition():
+            sums[:, times] += values
+        means = (sums / np.maximum(self.present.sum(axis=0), 1))[:, self.time_index]
+        rest = self.with_values(np.subtract(self.values, means, out=means))
+        return rest.rounded_like(self)
+
+    def rounded_like(self, source: "Recording") -> "Recording":
+        """A difference keeps the rounding error of the larger numbers that it came from."""
+        size = self.size
+        return replace(self, precision=source.precision * max(1, source.size / size)) if size else self
+
+    @cached_property
+    def size(self) -> float:
+        """‖values‖_F, on which rounding error depends."""
+        return frobenius(self.values)
+
+    def check_finite(self, what: str) -> None:
+        if np.isfinite(self.mean).all():
+            return
+        bad = ~np.isfinite(self.values)
+        if not bad.any():
+            raise InputError(f"{what} has values too large to add up; change its units.")
+        channel, sample = divmod(int(bad.argmax()), self.samples)
+        cause = "a missing" if np.isnan(self.values[channel, sample]) else "an infinite"
+        raise InputError(
+            f"{what} has {cause} value at channel {channel + 1}, condition "
+            f"{self.condition_index[sample] + 1}, sample {self.time_index[sample] + 1} "
+            f"({counted(np.count_nonzero(bad), 'such value')} in all). Fill the gaps or drop those samples."
+        )
+
+
+RecordingLike: TypeAlias = Recording | MatrixLike
+
+
+def unchecked_recording(data: RecordingLike, what: str) -> Recording:
+    """One channel, channel × time or channel × condition × time as a `Recording`."""
+    if isinstance(data, Recording):
+        return data
+    values = np.atleast_2d(as_array(data, what))
+    if values.ndim > 3:
+        raise InputError(f"{what} has {values.ndim} axes, {values.shape}; it needs 2 or 3.")
+    if values.size == 0:
+        raise InputError(f"{what} is empty.")
+    present = np.ones(values.shape[1:], dtype=bool).reshape(-1, values.shape[-1])
+    return Recording(values.reshape(len(values), -1), present, source_precision(data))
+
+
+def as_recording(data: RecordingLike, what: str = "The activity") -> Recording:
+    recording = unchecked_recording(data, what)
+    recording.check_finite(what)
+    return recording
+
+
+def source_precision(data: object) -> float:
+    if isinstance(data, Table):
+        return data.precision
+    return precision_of(data.dtype) if isinstance(data, np.ndarray) else EPS
+
+
+def check_paired(activity: Recording, output: Recording) -> None:
+    if not np.array_equal(activity.present, output.present):
+        raise InputError(
+            f"The activity is {activity.describe()} and the output is {output.describe('channel')}. "
+            "They need the same conditions and samples; check the axes of each."
+        )

@@ -1,0 +1,69 @@
+"""Every choice of a potent and null analysis, as plain values whose repr rebuilds them."""
+
+from dataclasses import dataclass, fields, replace
+from typing import Literal, TypeAlias
+
+from .axes import Axes
+from .decoder import FoldKind
+from .tuning import EpochCentring
+
+Normalisation: TypeAlias = Literal["range", "soft_range", "zscore"]
+Centring: TypeAlias = Literal["mean", "cross_condition_mean", "none"]
+Epoch: TypeAlias = tuple[float, float]
+
+
+@dataclass(frozen=True, repr=False)
+class NeuralSettings:
+    """The steps run in the order of these attributes. See docs/potent-null.md.
+
+    Attributes:
+        activity_axes, output_axes: the role of each axis, with a list as the first axis; None guesses.
+        transpose_decoder, bias_column: from `decoder_offers`.
+        bin_ms, times_in_seconds: the width of a sample where there is no time vector, and that vector's unit.
+        missing: "drop" leaves out samples with a gap in any channel; None refuses them.
+        unequal: "trim" keeps only the times that every condition has; "keep" uses every sample.
+        average: average the trials that share a label.
+        difference: the names of two conditions; the first less the second is analysed.
+        drop_silent: leave out neurons that never change.
+        normalise, normalise_output: divide each channel by its range, its range plus `softening`, its
+            standard deviation, or its entry in a tuple.
+        centring: what is subtracted before the variance is divided.
+        neuron_components, output_components: keep at most this many principal components.
+        preparation, movement: first and last time, both included, in the units of the time axis.
+        lag, penalty, rank, fold_by, folds: as in `fit_decoder`.
+        epoch_centring: as `centring` in `tuning_ratio`.
+    """
+
+    activity_axes: Axes | None = None
+    output_axes: Axes | None = None
+    transpose_decoder: bool = False
+    bias_column: int | None = None
+    bin_ms: float | None = None
+    times_in_seconds: bool = False
+    missing: Literal["drop"] | None = None
+    unequal: Literal["keep", "trim"] = "keep"
+    average: bool = False
+    difference: tuple[str, str] | None = None
+    drop_silent: bool = False
+    normalise: Normalisation | tuple[float, ...] | None = None
+    normalise_output: Normalisation | tuple[float, ...] | None = None
+    softening: float = 5.0
+    centring: Centring = "mean"
+    neuron_components: int | None = None
+    output_components: int | None = None
+    preparation: Epoch | None = None
+    movement: Epoch | None = None
+    lag: int = 0
+    penalty: float | None = None
+    rank: int | None = None
+    fold_by: FoldKind | None = None
+    folds: int = 10
+    epoch_centring: EpochCentring = "epoch_mean"
+
+    def __repr__(self) -> str:
+        changed = (field.name for field in fields(self) if getattr(self, field.name) != field.default)
+        return f"NeuralSettings({', '.join(f'{name}={getattr(self, name)!r}' for name in changed)})"
+
+    def after_kaufman(self) -> "NeuralSettings":
+        """These settings with 6 neural and 3 output components, fitted by least squares."""
+        return replace(self, neuron_components=6, output_components=3, penalty=0.0, rank=None)
