@@ -57,6 +57,27 @@ class Table:
         column_label = f" ({self.column_labels[column]})" if self.column_labels else ""
         return f"row {row + 1}{row_label}, column {column + 1}{column_label}"
 
+    def complete_rows(self) -> "Table":
+        """The rows that have no gap. They keep their numbers as labels if they had none."""
+        gaps = np.isnan(self.values).any(axis=1)
+        if not gaps.any():
+            return self
+        if gaps.all():
+            column = int(np.isnan(self.values[0]).argmax())
+            raise InputError(
+                f"Every row has a gap, the first at {self.cell_name(0, column)}. "
+                "Leave out the columns with gaps, or use PCA, which can fill them."
+            )
+        kept = np.flatnonzero(~gaps).tolist()
+        return Table(
+            self.values[kept],
+            [self.row_name(row) for row in kept],
+            self.column_labels,
+            {name: [column[row] for row in kept] for name, column in self.annotations.items()},
+            self.notes,
+            self.precision,
+        )
+
     def transposed(self) -> "Table":
         """Rows become columns. Annotations describe rows, so they do not carry over."""
         return Table(

@@ -6,6 +6,7 @@ import numpy as np
 
 from ..errors import InputError
 from ..table import Array
+from .conventions import frobenius
 from .subspaces import Subspaces
 
 DRAWABLE = 3
@@ -65,6 +66,10 @@ class Slice:
     @property
     def pseudoinverse(self) -> Array:
         return self.inputs.paired / self.s @ self.outputs.paired.T
+
+    def reaches(self, b: Array) -> bool:
+        """Whether Ax = b has a solution, for b in drawn coordinates."""
+        return frobenius(self.outputs.onto_lost @ b) <= 1e-10 * frobenius(b)
 
     def transposed(self) -> "Slice":
         chosen = self.directions

@@ -80,6 +80,11 @@ class Subspaces:
         return int(np.count_nonzero(self.s > self.tolerance))
 
     @property
+    def singular_values(self) -> Array:
+        """`s`, with those that count as zero set to 0."""
+        return np.where(np.arange(len(self.s)) < self.rank, self.s, 0.0)
+
+    @property
     def row(self) -> Subspace:
         return Subspace(self.right, 0, self.rank)
 

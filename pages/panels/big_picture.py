@@ -1,0 +1,12 @@
+"""Strang's diagrams."""
+
+from core.linalg.subspaces import Subspaces
+
+from ..figures.big_picture import action_diagram, bases_diagram
+from ..widgets import controls, scene
+
+
+def render(spaces: Subspaces) -> None:
+    options = {"action": "What A does", "bases": "Orthonormal bases"}
+    which = controls.choice("Diagram", "diagram", options, label_visibility="collapsed")
+    scene.show(action_diagram(spaces) if which == "action" else bases_diagram(spaces))

@@ -1,0 +1,119 @@
+// One plotly figure with its layer of marks and its handles.
+import { element } from "./controls.js";
+import { dragged } from "./dragging.js";
+import { drawMarks, svg } from "./marks.js";
+import { currentEye, drawingArea, followCamera, projector, release } from "./projection.js";
+
+const CONFIG = { displaylogo: false, showSendToCloud: false, scrollZoom: false, showTips: false };
+const CUBE_SIDE = 1.08;
+
+export class Pane {
+  constructor(scene, index) {
+    this.scene = scene;
+    this.cameraName = `camera${index + 1}`;
+    this.plot = element("div", "fs-plot");
+    this.layer = svg("svg", { class: "fs-layer" });
+    this.grips = new Map();
+    this.root = element("div", "fs-pane", this.plot, this.layer);
+  }
+
+  get handles() {
+    return this.spec.marks.filter((mark) => mark.kind === "Handle");
+  }
+
+  async show(spec) {
+    this.spec = spec;
+    const figure = this.sized(spec.figure);
+    const signature = JSON.stringify([figure, this.scene.theme]);
+    const eye = this.scene.eyes[this.cameraName];
+    if (signature !== this.signature && figure.layout.width) {
+      if (this.plot.data && this.isSolid !== "scene" in figure.layout) this.close();
+      const isNew = !this.plot.data;
+      [this.signature, this.isSolid] = [signature, "scene" in figure.layout];
+      if (eye && this.isSolid) figure.layout.scene.camera.eye = { x: eye[0], y: eye[1], z: eye[2] };
+      await Plotly.react(this.plot, figure.data, figure.layout, this.config(figure.layout));
+      if (!this.plot.data) return;
+      if (isNew) this.listen();
+      followCamera(this.plot, () => this.draw());
+    }
+    this.draw();
+  }
+
+  // A copy, because plotly writes into what it is given.
+  sized(original) {
+    const { data, layout } = structuredClone(original);
+    const { height, template, pick } = this.scene.spec;
+    Object.assign(layout, { template, height, width: this.root.clientWidth });
+    if (pick === "lasso" && !layout.scene) layout.dragmode ??= "lasso";
+    if (layout.scene) {
+      // Parallel projection keeps parallel lines parallel. It has no distance, so the box sets the size.
+      const { x = 1, y = 1, z = 1 } = layout.scene.aspectratio ?? {};
+      const fit = CUBE_SIDE * Math.min(1, layout.width / height / 1.08);
+      layout.scene.camera = { ...layout.scene.camera, projection: { type: "orthographic" } };
+      layout.scene.aspectmode = "manual";
+      layout.scene.aspectratio = { x: fit * x, y: fit * y, z: fit * z };
+    }
+    return { data, layout };
+  }
+
+  config(layout) {
+    const tools = [...(this.scene.spec.pick === "lasso" ? ["lasso2d"] : []), "zoom2d", "pan2d", "resetScale2d"];
+    const displayModeBar = this.isSolid || layout.dragmode === false ? false : "hover";
+    return { ...CONFIG, displayModeBar, modeBarButtons: [tools] };
+  }
+
+  listen() {
+    const { plot, scene } = this;
+    plot.on("plotly_afterplot", () => this.draw());
+    plot.on("plotly_relayout", (change) => {
+      if (change["scene.camera"]) scene.turned(this.cameraName, currentEye(plot));
+    });
+    plot.on("plotly_selected", (event) => {
+      const { x, y } = event?.lassoPoints ?? {};
+      if (x) scene.picked("lasso", { lasso: x.map((entry, i) => [entry, y[i]]) });
+    });
+    plot.on("plotly_deselect", () => scene.picked("lasso", { lasso: [] }));
+    plot.on("plotly_click", ({ points }) => scene.picked("click", { clicked: points[0].customdata }));
+  }
+
+  draw() {
+    const project = this.plot.data && projector(this.plot);
+    if (!project) return;
+    const { variables, theme } = this.scene;
+    this.layer.replaceChildren(drawMarks(this.spec.marks, variables, project, drawingArea(this.plot), theme));
+    for (const [name, grip] of this.grips) grip.hidden = !this.handles.some((handle) => handle.name === name);
+    for (const { name, colour } of this.handles) {
+      const [x, y] = project(variables[name]);
+      const grip = this.grips.get(name) ?? this.addGrip(name);
+      Object.assign(grip.style, { color: colour, transform: `translate(${x}px, ${y}px)` });
+    }
+  }
+
+  addGrip(name) {
+    const { scene } = this;
+    const grip = element("div", "fs-grip");
+    grip.dataset.handle = name;
+    grip.onpointerdown = (down) => {
+      const start = scene.variables[name];
+      grip.setPointerCapture(down.pointerId);
+      scene.held = name;
+      grip.onpointermove = (move) => {
+        const handle = this.handles.find((handle) => handle.name === name);
+        const pixels = [move.clientX - down.clientX, move.clientY - down.clientY];
+        scene.move(name, dragged(handle, start, pixels, projector(this.plot), scene.variables));
+      };
+    };
+    grip.onlostpointercapture = () => {
+      grip.onpointermove = scene.held = null;
+      scene.settle(name);
+    };
+    this.grips.set(name, grip);
+    this.root.append(grip);
+    return grip;
+  }
+
+  close() {
+    release(this.plot);
+    this.signature = null;
+  }
+}

@@ -1,0 +1,139 @@
+// Shows a scene of figures/scene.py, keeps it across reruns, and tells Python what the user changed.
+import { button, element, equation, numberFields, scrubber } from "./controls.js";
+import { Pane } from "./pane.js";
+import { save } from "./saving.js";
+
+// The stand-ins of figures/style.py.
+const INK = "#1a1b1f";
+const PAPER = "#fefefd";
+
+const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
+
+class Scene {
+  constructor(host) {
+    Object.assign(this, { panes: [], controls: [], variables: {}, eyes: {}, received: {}, sent: {}, changes: {} });
+    this.row = element("div", "fs-panes");
+    this.inputs = element("div", "fs-inputs");
+    this.readout = element("div", "fs-readout");
+    const files = ["png", "svg"].map((format) => button(format.toUpperCase(), () => save(this, format)));
+    const footer = element("div", "fs-footer", this.inputs, this.readout, element("div", "fs-files", ...files));
+    this.root = element("div", "fs-scene", this.row, footer);
+    host.append(this.root);
+    this.resizes = new ResizeObserver(() => {
+      clearTimeout(this.resizing);
+      this.resizing = setTimeout(() => this.paint(), 60);
+    });
+    this.resizes.observe(this.row);
+  }
+
+  show(json, tell) {
+    const style = getComputedStyle(this.root);
+    const colour = (name, otherwise) => style.getPropertyValue(`--st-${name}-color`).trim() || otherwise;
+    const theme = { ink: colour("text", INK), paper: colour("background", PAPER), font: style.fontFamily };
+    this.tell = tell;
+    if (json === this.json && same(theme, this.theme)) return this.painting;
+    const themed = json.replaceAll(`"${INK}"`, `"${theme.ink}"`).replaceAll(`"${PAPER}"`, `"${theme.paper}"`);
+    Object.assign(this, { json, theme, pending: JSON.parse(themed) });
+    return this.paint();
+  }
+
+  // One paint at a time, and always of the newest scene.
+  paint() {
+    this.root.dataset.drawn = "false";
+    const painting = (this.painting ?? Promise.resolve()).catch(console.error).then(async () => {
+      if (painting !== this.painting || !this.root.isConnected) return;
+      if (this.pending) this.adopt(this.pending);
+      await Promise.all(this.panes.map((pane, i) => pane.show(this.spec.panes[i])));
+      this.refresh();
+      if (painting === this.painting) this.root.dataset.drawn = "true";
+    });
+    return (this.painting = painting);
+  }
+
+  adopt(spec) {
+    Object.assign(this, { spec, pending: null, eyes: { ...spec.cameras, ...this.eyes } });
+    this.root.dataset.scene = spec.name;
+    for (const pane of this.panes.splice(spec.panes.length)) {
+      pane.close();
+      pane.root.remove();
+    }
+    spec.panes.forEach((paneSpec, i) => {
+      if (!this.panes[i]) this.row.append((this.panes[i] = new Pane(this, i)).root);
+      this.panes[i].spec = paneSpec;
+      Object.assign(this.panes[i].root.style, { flexGrow: paneSpec.share, height: `${spec.height}px` });
+    });
+    const handles = this.panes.flatMap((pane) => pane.handles);
+    const scrubbers = spec.scrubber ? [spec.scrubber] : [];
+    for (const { name, value } of [...handles, ...scrubbers]) this.receive(name, value);
+    const fields = handles.filter((handle) => handle.has_fields);
+    // Controls are kept where they can be, so that typing keeps its focus.
+    const wanted = [fields.map(({ name, label, value }) => [name, label, value.length]), spec.scrubber?.stages];
+    if (same(wanted, this.wanted)) return;
+    this.wanted = wanted;
+    this.controls = [...fields.map((h) => numberFields(this, h)), ...scrubbers.map((s) => scrubber(this, s))];
+    this.inputs.replaceChildren(...this.controls.map((control) => control.root));
+  }
+
+  // Python's echo of an earlier drag must not pull back a point that has moved on.
+  receive(name, value) {
+    const sent = (this.sent[name] ??= []);
+    const echo = sent.findIndex((earlier) => same(earlier, value));
+    const isNews = echo < 0 && !same(value, this.received[name]);
+    if (isNews && this.held !== name) this.variables[name] = value;
+    sent.splice(0, isNews ? sent.length : echo + 1);
+    this.received[name] = value;
+  }
+
+  refresh() {
+    for (const control of this.controls) control.refresh();
+    this.readout.replaceChildren(...this.spec.readout.map((terms) => equation(terms, this.variables)));
+  }
+
+  move(name, value) {
+    this.variables[name] = value;
+    for (const pane of this.panes) pane.draw();
+    this.refresh();
+  }
+
+  settle(name) {
+    const value = this.variables[name];
+    if (same(value, this.sent[name].at(-1) ?? this.received[name])) return;
+    this.sent[name].push(value);
+    this.report(name, value);
+  }
+
+  turned(camera, eye) {
+    if (same(eye, this.eyes[camera])) return;
+    this.eyes[camera] = eye;
+    this.report(`${this.spec.name}-${camera}`, eye);
+  }
+
+  picked(kind, choice) {
+    if (this.spec.pick === kind) this.tell(choice);
+  }
+
+  // Changes made in one breath go together, because Streamlit keeps only the last message of a rerun.
+  report(name, value) {
+    this.changes[name] = value;
+    clearTimeout(this.reporting);
+    this.reporting = setTimeout(() => {
+      this.tell({ settings: this.changes });
+      this.changes = {};
+    }, 30);
+  }
+
+  close() {
+    this.resizes.disconnect();
+    for (const pane of this.panes) pane.close();
+    this.root.remove();
+  }
+}
+
+export function showScene(host, json, tell = () => {}) {
+  return (host.scene ??= new Scene(host)).show(json, tell);
+}
+
+export function closeScene(host) {
+  host.scene?.close();
+  host.scene = null;
+}

@@ -1,0 +1,77 @@
+"""A matrix that the user has picked, where it came from, and the results computed from it."""
+
+import itertools
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import IO, Any, TypeVar
+
+import streamlit as st
+
+from core import Table, parse_matrix, read_table
+from core.examples import EXAMPLES, Example
+
+T = TypeVar("T")
+
+
+@dataclass(eq=False)
+class Upload:
+    """A file and the choices it is read with. `problem` says why they give no matrix, if they do not."""
+
+    name: str
+    file: IO[bytes]
+    item: str | None = None
+    choices: dict[str, Any] = field(default_factory=dict)
+    problem: str | None = None
+
+    def read(self) -> "Dataset":
+        return Dataset(
+            self.name, read_table(self.file, self.item, **self.choices), upload=self, is_private=True
+        )
+
+
+@dataclass(eq=False)
+class Dataset:
+    """Every change makes a new one, so a result can never outlive the numbers it came from.
+
+    `text` is what was typed. `is_private` marks numbers from a file, even once edited: they stay out of links.
+    """
+
+    name: str
+    table: Table
+    text: str | None = None
+    example_id: str | None = None
+    upload: Upload | None = None
+    is_private: bool = False
+    serial: int = field(default_factory=itertools.count().__next__)
+    _results: dict[str, tuple[Any, Any]] = field(default_factory=dict)
+    _lock: threading.RLock = field(default_factory=threading.RLock)
+
+    @property
+    def example(self) -> Example | None:
+        return EXAMPLES[self.example_id] if self.example_id else None
+
+    def cached(self, slot: str, key: Any, compute: Callable[[], T], doing: str = "Computing…") -> T:
+        """`compute()`, kept until `slot` is asked for with another `key`. One result a slot bounds the memory."""
+        if not self.has(slot, key):
+            # A click starts a new run while the old one still computes; the lock lets the new one reuse it.
+            with st.spinner(doing, show_time=True), self._lock:
+                if not self.has(slot, key):
+                    self._results.pop(slot, None)
+                    self._results[slot] = (key, compute())
+                return self._results[slot][1]
+        return self._results[slot][1]
+
+    def has(self, slot: str, key: Any) -> bool:
+        return slot in self._results and self._results[slot][0] == key
+
+    def forget_results(self) -> None:
+        self._results = {}
+
+
+def from_example(name: str) -> Dataset:
+    return Dataset(EXAMPLES[name].title, EXAMPLES[name].load(), example_id=name)
+
+
+def from_text(text: str) -> Dataset:
+    return Dataset("Your matrix", parse_matrix(text), text=text)

@@ -1,0 +1,59 @@
+"""What surrounds every page: the sidebar, messages, the link and the report.
+
+A page is a module with `EXAMPLE`, the example that it shows first, and `render(dataset)`.
+"""
+
+from collections.abc import Callable
+from importlib import import_module
+from types import ModuleType
+
+import streamlit as st
+
+from . import assets, links, quiz, report, source, text
+from .state import Shown, session
+
+# Streamlit's named icons are fetched from another host.
+_ICON = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 16 16"><path d="M0 0h7v7H0z" fill="#0a7fc2"/>
+<path d="M0 9h7v7H0z" fill="#d55e00"/><path d="M9 0h7v7H9z" fill="#009e73"/>
+<path d="M9 9h7v7H9z" fill="#cc79a7"/></svg>"""
+
+
+def run(path: str, title: str, run_body: Callable[[], None]) -> None:
+    """The sidebar is drawn here, outside the page, so that its widgets stay the same ones on every page."""
+    st.set_page_config(f"{title} · Fourspaces", _ICON, "wide", initial_sidebar_state=290)
+    st.html(f"<style>{assets.source('page.css')}{assets.source('scene.css')}</style>")
+    state = session()
+    is_first_run = not state.page
+    state.page, state.shown = path, Shown()
+    if is_first_run:
+        links.open_link()
+        if not state.picked and not state.problem:
+            source.open_start_file()
+    with st.sidebar:
+        dataset = source.sidebar(_module(path).EXAMPLE)
+        # Fixed places, so that a message that comes and goes does not shift and rebuild what follows.
+        question, footer = st.container(), st.container()
+    with question:
+        quiz.sidebar(dataset)
+    with st.container():
+        if state.problem:
+            text.problem(f"{state.problem} Still showing: {dataset.name}.")
+        is_held_back = quiz.holds_back(dataset)
+    if not is_held_back:
+        run_body()
+    with footer:
+        links.share(dataset)
+        report.button(f"{title}: {dataset.name}")
+
+
+def body(path: str) -> Callable[[], None]:
+    def run_body() -> None:
+        page = _module(path)
+        with text.input_errors():
+            page.render(session().dataset(page.EXAMPLE))
+
+    return run_body
+
+
+def _module(path: str) -> ModuleType:
+    return import_module(f"pages.{path.replace('-', '_')}")

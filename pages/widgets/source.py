@@ -1,0 +1,124 @@
+"""The sidebar where the matrix is picked, typed or uploaded."""
+
+import io
+import os
+from pathlib import Path
+
+import streamlit as st
+
+from core import InputError
+from core.examples import EXAMPLES
+from core.limits import MAX_FILE_BYTES
+
+from ..figures.numbers import shape_text
+from . import grid, text
+from .dataset import Dataset, Upload, from_example, from_text
+from .state import session
+
+
+def open_start_file() -> None:
+    """Load the file that the `fourspaces` command was given."""
+    if name := os.environ.get("FOURSPACES_FILE"):
+        try:
+            with open(name, "rb") as file:
+                # One byte past the limit is enough for the reader to refuse it.
+                read_upload(Upload(Path(name).name, io.BytesIO(file.read(MAX_FILE_BYTES + 1))))
+        except OSError as error:
+            session().problem = f"{Path(name).name} could not be opened: {error.strerror}."
+
+
+def read_upload(upload: Upload) -> None:
+    """Make `upload` the matrix. If it cannot be read, the last good matrix stays."""
+    state = session()
+    state.upload, upload.problem = upload, None
+    try:
+        with st.spinner("Reading the file…", show_time=True):
+            state.pick(upload.read())
+    except InputError as error:
+        upload.problem = str(error)
+        state.problem = f"{upload.name}: {error}"
+
+
+def sidebar(default_example: str) -> Dataset:
+    """Draw the matrix controls, and return the matrix to show."""
+    state = session()
+    picker, editor = st.container(), st.container()
+    file = st.file_uploader(
+        "Upload a file",
+        key="upload",
+        help="CSV and other text, Excel, .mat, .npy, .npz, HDF5, Parquet, Matrix Market, PNG or JPEG.",
+    )
+    if file and file.file_id != st.session_state.get("upload-read"):
+        read_upload(Upload(file.name, file))
+        st.session_state["upload-read"] = file.file_id
+    dataset = state.dataset(default_example)
+    with picker:
+        _picker(dataset)
+    with editor:
+        modes = ["Type or paste", "Grid"]
+        mode = st.segmented_control(
+            "Editor", modes, default=modes[0], required=True, label_visibility="collapsed", width="stretch"
+        )
+        if mode == "Grid":
+            grid.editor(dataset)
+        else:
+            _text_editor(dataset)
+    return dataset
+
+
+def _picker(dataset: Dataset) -> None:
+    state = session()
+    own = {
+        f"{mine.name} ({shape_text(mine.table.shape)})" + " " * index: mine
+        for index, mine in enumerate((state.typed, state.uploaded))
+        if mine
+    }
+    examples = {example.title: name for name, example in EXAMPLES.items()}
+    current = next((title for title, mine in own.items() if mine is dataset), dataset.name)
+
+    def pick() -> None:
+        title = st.session_state["matrix"]
+        state.pick(own[title] if title in own else from_example(examples[title]))
+
+    if st.session_state.get("matrix") != current:
+        st.session_state["matrix"] = current
+    st.selectbox("Matrix", [*own, *examples], key="matrix", on_change=pick)
+
+
+def _text_editor(dataset: Dataset) -> None:
+    state = session()
+
+    def apply() -> None:
+        typed = st.session_state["text"]
+        if typed.strip():
+            try:
+                state.pick(from_text(typed), is_edit=bool(dataset.text or dataset.table.entries))
+                st.session_state["text-of"] = state.picked and state.picked.serial
+            except InputError as error:
+                state.problem = str(error)
+
+    if st.session_state.get("text-of") != dataset.serial or "text" not in st.session_state:
+        st.session_state["text"], st.session_state["text-of"] = _as_text(dataset), dataset.serial
+    st.text_area(
+        "Matrix as text",
+        key="text",
+        on_change=apply,
+        height=110,
+        label_visibility="collapsed",
+        placeholder="1 2 3; 4 5 6\nor paste from a spreadsheet,\nMATLAB, numpy, R or LaTeX",
+        persist_state="session",
+    )
+    # Leaving the field applies it, so the button has only to take the focus.
+    st.button("Apply", width="stretch")
+    if dataset.example and dataset.example.credit:
+        text.aside(dataset.example.credit)
+
+
+def _as_text(dataset: Dataset) -> str:
+    entries = dataset.table.entries
+    if dataset.text or dataset.is_private or not entries:
+        return dataset.text or ""
+    widths = [max(map(len, column)) for column in zip(*entries, strict=True)]
+    return "\n".join(
+        " ".join(entry.rjust(width) for entry, width in zip(row, widths, strict=True)) for row in entries
+    )

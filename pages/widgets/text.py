@@ -1,0 +1,75 @@
+"""Words on the page. Whatever is passed here shows as plain text, so it may hold a user's names."""
+
+import html
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+import streamlit as st
+
+from core import InputError
+
+from .state import session
+
+# A piece of a sentence: text, or (text, colour).
+Words = str | tuple[str, str]
+
+
+def finding(*words: Words, note: str = "") -> None:
+    """The one line above a page's picture, with an optional smaller line under it."""
+    _show(
+        f'<p class="fs-finding">{_html(words)}</p>'
+        + (f'<p class="fs-note">{_html([note])}</p>' if note else "")
+    )
+
+
+def line(*words: Words) -> None:
+    _show(f'<p class="fs-line">{_html(words)}</p>')
+
+
+def note(*words: Words) -> None:
+    if any(words):
+        _show(f'<p class="fs-note">{_html(words)}</p>')
+
+
+def aside(text: str) -> None:
+    """A note that is about the app, and so stays out of the report."""
+    st.html(f'<p class="fs-note">{_html([text])}</p>')
+
+
+def problem(text: str) -> None:
+    st.error(plain(text))
+
+
+@contextmanager
+def input_errors() -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        problem(str(error))
+
+
+def plain(text: str) -> str:
+    """`text` for a place that renders markdown: labels, buttons, alerts."""
+    # Escapes do not stop addresses, :codes: and arrows from being rewritten; a word joiner does.
+    joined = re.sub(
+        r"(:(?=\S)|@|www(?=\.)|-(?=[->])|<(?=[-=])|[>~](?==))",
+        "\\1\u2060",
+        " ".join(text.split()),
+        flags=re.I,
+    )
+    return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", joined)
+
+
+def _html(words: Iterable[Words]) -> str:
+    return "".join(
+        html.escape(part)
+        if isinstance(part, str)
+        else f'<span style="color:{part[1]}">{html.escape(part[0])}</span>'
+        for part in words
+    )
+
+
+def _show(markup: str) -> None:
+    session().shown.content.append(markup)
+    st.html(markup)
