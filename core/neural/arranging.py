@@ -10,7 +10,7 @@ from ..errors import InputError
 from ..limits import check_cells
 from ..linalg.svd import check_count
 from ..table import Array, MatrixLike, Table, as_array, as_table, finite_table
-from .axes import Axes, check_axes, is_pieces, shape_of
+from .axes import Axes, check_axes, flat_labels, flat_times, is_pieces, shape_of
 from .checks import counted
 from .recording import Recording, source_precision, unchecked_recording
 
@@ -52,11 +52,7 @@ def label_names(labels: Any, count: int) -> list[str]:
     """One name for each condition or trial."""
     if labels is None:
         return [f"Condition {index + 1}" for index in range(count)]
-    flat = (
-        np.concatenate([x.ravel() for x in labels])
-        if is_pieces(labels)
-        else np.ravel(np.array(labels, object))
-    )
+    flat = flat_labels(labels)
     if len(flat) != count:
         raise InputError(f"There are {counted(len(flat), 'label')} for {count:,} conditions or trials.")
     return [f"{label:.15g}" if isinstance(label, float | np.floating) else str(label) for label in flat]
@@ -95,7 +91,7 @@ def difference(recording: Recording, names: Sequence[str], first: str, second: s
 
 def time_vector(times: Any, duration: int) -> Array:
     """One increasing time for each sample. A list of vectors must agree as far as each goes."""
-    pieces = [as_array(x, "The time vector").ravel() for x in (times if is_pieces(times) else [times])]
+    pieces = flat_times(times)
     longest = max(pieces, key=len)
     if len(longest) != duration:
         raise InputError(f"The time vector has {counted(len(longest), 'value')} for {duration:,} samples.")

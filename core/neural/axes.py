@@ -2,14 +2,13 @@
 
 import itertools
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
 from ..errors import InputError
-from ..table import Table, as_array
+from ..table import Array, Table, as_array
 
 Role: TypeAlias = Literal["channel", "condition", "time"]
 Axes: TypeAlias = tuple[Role, ...]
@@ -54,6 +53,16 @@ def shape_of(data: Any, what: str = "The array") -> Shape:
     return (len(data), *(axis.pop() if len(axis) == 1 else None for axis in sizes))
 
 
+def flat_labels(labels: Any) -> list[Any]:
+    pieces = labels if is_pieces(labels) else [np.array(labels, object)]
+    return [label for piece in pieces for label in piece.ravel()]
+
+
+def flat_times(times: Any) -> list[Array]:
+    """The time vector, or each condition's."""
+    return [as_array(x, "The time vector").ravel() for x in (times if is_pieces(times) else [times])]
+
+
 def words(name: str) -> list[str]:
     """`trialCounts_V2` as trial, counts, v2."""
     return re.findall(r"[a-z]+\d*", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
@@ -74,7 +83,7 @@ def guess_axes(
     *,
     decoder: Any = None,
     output: Any = None,
-    labels: Sequence[Any] | np.ndarray | None = None,
+    labels: Any = None,
     times: Any = None,
     name: str = "",
     activity_axes: Axes | None = None,
@@ -86,7 +95,8 @@ def guess_axes(
     shape = shape_of(activity, "The activity")
     decoder_shape = () if decoder is None else shape_of(decoder, "The decoder")
     output_shape = None if output is None else shape_of(output, "The output")
-    time_count = None if times is None else max(np.size(x) for x in (times if is_pieces(times) else [times]))
+    label_count = 0 if labels is None else len(flat_labels(labels))
+    time_count = 0 if times is None else max(map(len, flat_times(times)))
     trials_first = any(word.startswith("trial") for word in words(name))
 
     def score(pair: tuple[Axes, Axes | None]) -> float:
@@ -94,8 +104,8 @@ def guess_axes(
         sizes = sizes_by_role(shape, axes)
         points = _habit(shape, axes, is_pieces(activity)) + 5 * (trials_first and axes[0] == "condition")
         points += _MATCH * decoder_fit(decoder_shape, sizes["channel"])
-        points += _MATCH / 2 * (labels is not None and sizes["condition"] == np.size(labels))
-        points += _MATCH / 2 * (times is not None and sizes["time"] == time_count)
+        points += _MATCH * (sizes["condition"] == label_count)
+        points += _MATCH * (sizes["time"] == time_count)
         if output_shape and output_axes:
             others = sizes_by_role(output_shape, output_axes)
             points += _MATCH * all(sizes[role] == others[role] for role in ("condition", "time"))
@@ -128,7 +138,9 @@ def check_axes(axes: Axes, shape: Shape, what: str) -> None:
 def _habit(shape: Shape, axes: Axes, listed: bool) -> float:
     sizes = sizes_by_role(shape, axes)
     points = -float(LAYOUTS[len(shape)].index(axes))
-    if sizes["channel"] is None or (listed and len(shape) == 3 and axes[0] != "condition"):
+    if listed and len(shape) == 3 and axes[0] != "condition":
+        return points - 20 * _MATCH
+    if sizes["channel"] is None:
         return points - 10 * _MATCH
     if sizes["time"] == 1:
         return points - 10

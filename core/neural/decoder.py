@@ -13,7 +13,7 @@ from ..stats.options import check_choice
 from ..table import Array
 from .checks import MOST_DIMENSIONS, Progress, check_number, counted
 from .components import centred_values, check_affordable, triples
-from .recording import Indices, Recording, RecordingLike, as_recording, check_paired
+from .recording import Indices, Recording, RecordingLike, as_recording, check_paired, squares
 from .ridge import Ridge
 from .variance import PotentNull, split
 
@@ -73,7 +73,7 @@ class FittedDecoder:
     def r2_train(self) -> float:
         parts, targets = self.ridge.parts, self.targets
         errors = targets.values - (self._coefficients(self.penalty) * parts.s) @ parts.v.T
-        return 1 - float(np.vdot(errors, errors)) / targets.size**2
+        return 1 - squares(errors) / targets.size**2
 
     def weights_at(self, penalty: float) -> Array:
         return self.output_axes @ (self._coefficients(penalty) @ self.ridge.parts.u.T)
@@ -189,4 +189,4 @@ def _held_out_errors(
     scores = ridge.parts.u.T @ (activity.values[:, samples[test]] - ridge.mean)
     wanted = targets[:, test] - mean
     misses = (wanted - ridge.coefficients(projected, penalty, rank) @ scores for penalty in penalties)
-    return [float(np.vdot(miss, miss)) for miss in misses]
+    return [squares(miss) for miss in misses]

@@ -103,7 +103,9 @@ class Recording:
     @cached_property
     def size(self) -> float:
         """‖values‖_F, on which rounding error depends."""
-        return frobenius(self.values)
+        # A dot product is the faster, but gives 0 where the squares underflow.
+        with np.errstate(over="ignore"):
+            return squares(self.values) ** 0.5 or frobenius(self.values)
 
     def check_finite(self, what: str) -> None:
         if np.isfinite(self.mean).all():
@@ -146,6 +148,11 @@ def source_precision(data: object) -> float:
     if isinstance(data, Table):
         return data.precision
     return precision_of(data.dtype) if isinstance(data, np.ndarray) else EPS
+
+
+def squares(values: Array) -> float:
+    flat = values.ravel(order="K")
+    return float(flat @ flat)
 
 
 def check_paired(activity: Recording, output: Recording) -> None:

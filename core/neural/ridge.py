@@ -1,12 +1,13 @@
 """Ridge regression at any penalty from one decomposition of the activity."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from ..linalg.conventions import frobenius
+import numpy as np
+
 from ..linalg.svd import SVD, svd
 from ..table import Array
 from .components import remove_means, triples
-from .recording import Indices, Recording
+from .recording import Indices, Recording, squares
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,9 +20,15 @@ class Ridge:
 
     @classmethod
     def of(cls, activity: Recording, samples: Indices) -> "Ridge":
-        centred = activity.values[:, samples]
-        mean = remove_means(centred)
-        return cls(mean, triples(centred, activity), frobenius(centred) ** 2 / activity.channels)
+        # A silent neuron gets no weight, and leaving it out keeps the SVD on its fast route.
+        active = np.flatnonzero(np.ptp(activity.values, axis=1))
+        centred = activity.values[np.ix_(active, samples)]
+        mean = activity.values[:, :1].copy()
+        mean[active] = remove_means(centred)
+        parts = triples(centred, activity)
+        axes = np.zeros((activity.channels, len(parts.s)))
+        axes[active] = parts.u
+        return cls(mean, replace(parts, u=axes), squares(centred) / activity.channels)
 
     def coefficients(self, projected: Array, penalty: float, rank: int | None) -> Array:
         """The weights on the axes u, for centred outputs Y given as `projected`, Y·v.

@@ -1,5 +1,6 @@
 """How activity's variance divides between a decoder's potent and null spaces."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -11,13 +12,13 @@ from ..linalg.svd import check_count
 from ..table import Array, MatrixLike, finite_table
 from .checks import MOST_DIMENSIONS, counted, percent
 from .components import check_size, check_varies, triples
-from .recording import Recording, RecordingLike, as_recording
+from .recording import Recording, RecordingLike, as_recording, squares
 
-_BLOCK_CELLS = 2**16
+_BLOCK_CELLS = 2**17
 # Below this share, total less potent has lost too many digits to stand for the null part.
 _SMALL_NULL = 1e-4
-# Up to this ratio of uncentred to centred sums of squares, subtracting the means' part costs 2 digits.
-_MILD_OFFSET = 100
+# While the uncentred sum of squares is within this factor of the null part, subtraction keeps 12 digits.
+_MILD_OFFSET = 1e3
 
 
 @dataclass(frozen=True, eq=False)
@@ -158,7 +159,9 @@ class PotentNull:
         )
 
     def potent_courses(self, most: int = 3) -> Courses:
-        return self._courses("Potent", self._potent_coordinates, most, self.potent.basis())
+        return self._courses(
+            "Potent", self._potent_part(self.activity.values, self.centre), most, self.potent.basis()
+        )
 
     def null_courses(self, most: int = 3) -> Courses:
         return self._courses("Null", self._null_part(self.activity.values, self.centre), most)
@@ -175,12 +178,12 @@ class PotentNull:
             sums = np.bincount(activity.time_index, np.einsum("ij,ij->j", part, part), activity.duration)
             return sums / np.where(counts, counts, np.nan)
 
-        potent = by_time(self.potent.basis().T @ (activity.values - centre))
+        potent = by_time(self._potent_part(activity.values, centre))
         return VarianceOverTime(potent, by_time(self._null_part(activity.values, centre)), label)
 
-    @cached_property
-    def _potent_coordinates(self) -> Array:
-        return self.potent.basis().T @ (self.activity.values - self.centre)
+    def _potent_part(self, values: Array, centre: Array) -> Array:
+        rows = self.potent.basis().T
+        return np.hstack([rows @ block for block in _centred(values, centre)])
 
     def _null_part(self, values: Array, centre: Array) -> Array:
         if self.null.dim == 0:
@@ -248,16 +251,16 @@ def split(
     values, basis = recording.values, spaces.row.basis()
     check_size(recording, what)
     total = recording.size**2 - recording.samples * float(np.vdot(centre, 2 * recording.mean - centre))
-    potent = _squares(basis.T @ values - basis.T @ centre)
+    # Narrow blocks take BLAS's small-matrix kernel, which is three times faster than one product.
+    rows, shift = np.ascontiguousarray(basis.T), basis.T @ centre
+    potent = sum(squares(rows @ block - shift) for block in _blocks(values))
+    if (total - potent) * _MILD_OFFSET < recording.size**2:
+        potent, total = np.sum(
+            [(squares(rows @ x), squares(x)) for x in _centred(values, centre)], axis=0
+        ).tolist()
     null = total - potent
-    if total * _MILD_OFFSET < recording.size**2 or null <= _SMALL_NULL * total:
-        potent = null = 0.0
-        for block in _blocks(values):
-            centred = block - centre
-            coordinates = basis.T @ centred
-            centred -= basis @ coordinates
-            potent += _squares(coordinates)
-            null += _squares(centred)
+    if null <= _SMALL_NULL * total:
+        null = sum(squares(x - basis @ (rows @ x)) for x in _centred(values, centre))
     check_varies((potent + null) ** 0.5, recording, what)
     return PotentNull(recording, centre, spaces, potent, null if spaces.null.dim else 0.0)
 
@@ -267,6 +270,5 @@ def _blocks(values: Array) -> list[Array]:
     return [values[:, start : start + width] for start in range(0, values.shape[1], width)]
 
 
-def _squares(values: Array) -> float:
-    flat = values.ravel(order="K")
-    return float(flat @ flat)
+def _centred(values: Array, centre: Array) -> Iterator[Array]:
+    return (block - centre for block in _blocks(values))

@@ -1,0 +1,103 @@
+from dataclasses import fields, replace
+
+import numpy as np
+import pytest
+
+from core import InputError, NeuralSettings, analyse_activity
+from core.examples.reaching import simulated_reaching
+
+TASK = simulated_reaching()
+EPOCHS = NeuralSettings(preparation=TASK.preparation, movement=TASK.movement)
+
+
+def analyse(settings=EPOCHS, **changes):
+    arrays = {"activity": TASK.activity, "times": TASK.times, "labels": TASK.condition_names}
+    partner = {} if "output" in changes else {"decoder": TASK.decoder}
+    return analyse_activity(**arrays | partner | changes, settings=settings)
+
+
+def test_the_simulation_prepares_in_the_null_space():
+    assert np.array_equal(TASK.activity, simulated_reaching().activity) and TASK.activity.min() >= 0
+    assert "Simulated" in TASK.title
+    speed = np.linalg.norm(TASK.output, axis=0)
+    assert speed[:, TASK.times < -100].max() < 0.15 * speed.max()
+    for analysis in (analyse(), analyse(output=TASK.output)):
+        assert analysis.tuning.ratio > 5
+        assert analysis.tuning_control(draws=199).p < 0.05
+        assert analysis.trajectory.names == ["Potent 1", "Potent 2", "Null 1"]
+        assert ("putative" in analysis.sentence) == (analysis.fit is not None)
+
+
+def test_the_fit_sees_only_the_movement_epoch(rng):
+    spoiled = np.where(TASK.times < 0, rng.normal(size=TASK.output.shape), TASK.output)
+    assert analyse(output=spoiled).fit.weights == pytest.approx(analyse(output=TASK.output).fit.weights)
+
+
+@pytest.mark.parametrize("how", ["range", "soft_range", "zscore"])
+def test_normalising_keeps_the_output(how):
+    activity = TASK.activity.copy()
+    activity[3] = 0.1
+    analysis = analyse(NeuralSettings(normalise=how), activity=activity)
+    output = analysis.variance.spaces.table.values @ analysis.variance.activity.values
+    assert output == pytest.approx(TASK.decoder @ activity.reshape(60, -1))
+    assert "divided by" in analysis.method
+
+
+def test_downloads_are_written_on_the_neurons():
+    analysis = analyse(replace(EPOCHS, normalise="zscore").after_kaufman(), output=TASK.output)
+    bases = np.hstack([analysis.basis(space).values for space in ("potent", "null")])
+    assert bases.shape == (60, 6) and bases.T @ bases == pytest.approx(np.eye(6))
+    predicted = analysis.fitted_weights().values.T @ TASK.activity.reshape(60, -1)
+    assert predicted == pytest.approx(analysis.fit.weights @ analysis.variance.activity.values)
+    table = analysis.projections()
+    assert table.shape == (8 * 61, 7) and table.annotations["Condition"][61] == "45°"
+    assert table.values[:, 1:].var(axis=0).sum() * 8 * 61 == pytest.approx(analysis.variance.total_ss)
+
+
+def test_a_decoder_outside_the_kept_components_is_zero(rng):
+    axes = np.linalg.qr(rng.normal(size=(5, 5))).Q
+    activity = axes[:, :2] @ rng.normal(size=(2, 50))
+    analysis = analyse_activity(activity, decoder=axes[:, 4], settings=NeuralSettings(neuron_components=3))
+    assert (analysis.variance.activity.channels, analysis.variance.rank) == (2, 0)
+
+
+def test_settings_rebuild_from_their_repr():
+    settings = replace(EPOCHS, normalise="range").after_kaufman()
+    assert eval(repr(settings)) == settings and repr(NeuralSettings()) == "NeuralSettings()"
+
+
+@pytest.mark.parametrize(
+    ("settings", "changes", "words"),
+    [
+        ({"preparation": (-400, 20)}, {}, "overlap from 0 to 20 ms"),
+        ({"movement": (700, 900)}, {}, "holds no sample"),
+        ({"movement": None}, {}, "needs a movement epoch"),
+        ({"average": True}, {"labels": None}, "label for each"),
+        ({"difference": ("0°", "1°")}, {}, "'1°'"),
+        ({"activity_axes": ("time", "time", "channel")}, {}, "each of these once"),
+        ({}, {"labels": ["a", "b"]}, "2 labels for 8"),
+        ({}, {"times": TASK.times[::-1]}, "increasing"),
+        ({}, {"decoder": None}, "either a decoder or an output"),
+        ({}, {"output": TASK.output[..., 1:]}, "same conditions and samples"),
+        ({}, {"activity": [np.ones((3, 4)), np.ones((5, 6))]}, "Only the time axis"),
+    ],
+)
+def test_bad_choices_get_a_message(settings, changes, words):
+    with pytest.raises(InputError, match=words):
+        analyse(replace(EPOCHS, **settings), **changes)
+
+
+@pytest.mark.parametrize("name", [field.name for field in fields(NeuralSettings)])
+def test_any_odd_setting_gives_a_result_or_a_message(rng, name):
+    activity = rng.normal(size=(5, 3, 8))
+    for value in (None, -1, 0, 1, 2.5, np.nan, 10**30, "x", (), (1, 2), ("a", None)):
+        for partner in ({"decoder": np.ones(5)}, {"output": activity[:2]}):
+            try:
+                settings = NeuralSettings(**{"preparation": (0, 2), "movement": (3, 7), name: value})
+                assert (
+                    0
+                    <= analyse_activity(activity, **partner, settings=settings).report()["Potent share"]
+                    <= 1
+                )
+            except InputError as error:
+                assert str(error).endswith(".")
