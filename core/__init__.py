@@ -18,8 +18,10 @@ from .neural.toy import two_neuron_toy
 from .neural.tuning import tuning_ratio
 from .neural.variables import guess_variables
 from .neural.variance import potent_null
-from .readers.pasted import parse_cells, parse_matrix
-from .readers.source import Item, list_items, read_array, read_table
+from .readers.choices import Choices
+from .readers.pasted import parse_matrix
+from .readers.source import Item, Preview, Source, list_items, open_source, read_array, read_table
+from .readers.typed import parse_cells
 from .stats.advice import dominant_variable, filling_seconds, suggest_missing, suggest_preparation
 from .stats.biplot import BIPLOT_SCALINGS, biplot
 from .stats.groups import group_outlines
@@ -34,10 +36,13 @@ from .table import Table
 __all__ = [
     "BIPLOT_SCALINGS",
     "PCA",
+    "Choices",
     "InputError",
     "Item",
     "NeuralAnalysis",
     "NeuralSettings",
+    "Preview",
+    "Source",
     "Subspace",
     "Table",
     "analyse_activity",
@@ -53,6 +58,7 @@ __all__ = [
     "guess_axes",
     "guess_variables",
     "list_items",
+    "open_source",
     "other_tools",
     "outliers",
     "pair_covariance",

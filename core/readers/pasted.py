@@ -1,40 +1,167 @@
-"""Typed or pasted text → Table."""
+"""Typed or pasted text → Table: tell which notation it is in, and hand it to that reader."""
 
 import re
-from fractions import Fraction
+from dataclasses import replace
 
 import numpy as np
 
 from ..errors import InputError
-from ..limits import MAX_EXACT_CELLS
-from ..table import Table
-from .expressions import Number, evaluate
+from ..limits import MAX_EXACT_CELLS, MAX_FILE_BYTES
+from ..table import Table, precision_of
+from .choices import Choices
+from .consoles import is_console, read_console
+from .expressions import DECIMAL
+from .grid import NUMBER, WORD, Grid
+from .labels import DATE
+from .notations import Written, read_latex, read_literal, read_r_call, split_rows
+from .shaping import finish
+from .tabulate import Plan
+from .typed import GAPS, parse_cells, plain_signs, scaled
+
+_ELISION = re.compile(r"\.\.\.|[…⋮⋯⋱]|\\[cvdl]?dots|max\.print|<<\d+>>")
+_ASSIGNMENT = re.compile(r"\s*(?:Out\[\d+\][\w/]*[=:]|[A-Za-z_][\w.]* *(?::=|=|<-))[ \n]*")
+_PROMPT = re.compile(r"(?:>>>?|>|julia>|octave:\d+>|In ?\[\d+\]:=?) +(?:[\w.()]+ *\n)?")
+_MARKDOWN_RULE = re.compile(r"(?m)^[ |:]*-[-:| ]*\|[-:| ]*$")
+_NAME = re.compile(r"\"?(?!(?:pi|e|i|j|inf)$|(?:sqrt|sin|cos|tan|exp|log|ln)\(|pi[-+*/^]|e\^)[^\W\d]", re.I)
+_EXPRESSION = re.compile(r"-?\d+/\d+|[-\d*/()]*(?:sqrt\(\d+\)|pi)[\d*/()]*")
+_BOXES = str.maketrans("⎡⎢⎣⎤⎥⎦", "[[[]]]")
 
 
 def parse_matrix(text: str) -> Table:
-    """Rows on lines or between semicolons, entries between spaces or commas."""
-    lines = re.split(r"[;\n]|\],?\s*\[", text.replace("−", "-"))
-    return parse_cells([row for line in lines if (row := re.findall(r"[^\s,\[\]]+", line))])
+    """A matrix as people type it, as consoles print it, or as cells copied from a spreadsheet.
 
-
-def parse_cells(rows: list[list[str]]) -> Table:
-    """A grid of entries, each one number or expression."""
-    if not rows or not rows[0]:
+    >>> parse_matrix("1 1/2; 0.25 sqrt(4)").exact[1]
+    [Fraction(1, 4), Fraction(2, 1)]
+    """
+    if len(text) > MAX_FILE_BYTES:
+        raise InputError(f"The text is longer than the limit of {MAX_FILE_BYTES // 2**20} MB.")
+    text = _bare(text)
+    if not text.strip():
         raise InputError("The matrix is empty.")
-    if len({len(row) for row in rows}) > 1:
-        raise InputError("The rows differ in length.")
-    entries = [[cell.replace(" ", "") for cell in row] for row in rows]
-    numbers = [[_number(cell, i, j) for j, cell in enumerate(row)] for i, row in enumerate(entries)]
-    values = np.array(numbers, dtype=float)
-    if values.size > MAX_EXACT_CELLS:
-        return Table(values)
-    rational = all(isinstance(number, Fraction) for row in numbers for number in row)
-    exact = [[Fraction(number) for number in row] for row in numbers] if rational else None
-    return Table(values, exact=exact, entries=entries)
+    if _MARKDOWN_RULE.search(text[:100_000]):
+        lines = [line.strip() for line in _MARKDOWN_RULE.sub("", text).split("\n") if "|" in line]
+        return _as_cells("\n".join(line.removeprefix("|").removesuffix("|") for line in lines), "|", 1)
+    written = _read_notation(text)
+    if written is None:
+        return _as_cells(text)
+    table = scaled(written.rows, written.factor) if written.factor else parse_cells(written.rows)
+    return replace(table, precision=precision_of(np.dtype("f4"))) if written.single else table
 
 
-def _number(cell: str, row: int, column: int) -> Number:
-    try:
-        return evaluate(cell)
-    except InputError as error:
-        raise InputError(f"The entry “{cell}” in row {row + 1}, column {column + 1} {error}.") from None
+def _bare(text: str) -> str:
+    """Without code fences, a prompt, the variable's name, and pandas' line of sizes."""
+    text = text.encode(errors="replace").decode().replace("\r\n", "\n").replace("\r", "\n")
+    text = re.sub("[\ufeff\u200b]", "", plain_signs(text) if "://" not in text else text)
+    if "```" in text:
+        text = re.sub(r"(?m)^ *```\w* *$", "", text)
+    text = re.sub(r"\n\[\d+ rows x \d+ columns\]\s*$", "", text).strip("\n")
+    if "  " in text:
+        text = re.sub(" {100,}", " " * 100, text)  # The patterns below backtrack over runs of spaces.
+    for prefix in (_PROMPT, _ASSIGNMENT):
+        if found := prefix.match(text):
+            text = text[found.end() :]
+    return text
+
+
+def _read_notation(text: str) -> Written | None:
+    """None for text that is better read as the cells of a sheet."""
+    code = text.strip().translate(_BOXES) if "⎡" in text else text.strip()
+    literal = bool(re.match(r"[^\n\t\[{]{0,60}[\[{]", code)) and not re.match(
+        r"[^\n]*\][^\n]*\n[^\[\]]*$", code
+    )
+    if literal or code.startswith(("#", "%")):
+        code = re.sub(r"(?:^|(?<=[\s;,\[\]]))[%#](?!N/A).*", "", code).strip()
+    if literal and code.count("[") == 1:
+        code = re.sub(r"(?<=[\d,;]) *\.\.\. *\n", " ", code)  # MATLAB's continued line
+    if _ELISION.search(code) and "\t" not in code:
+        raise InputError(
+            "Some entries are hidden behind “...”. Print the whole matrix, or save it to a file."
+        )
+    if "\\begin" in code:
+        return read_latex(code)
+    if is_console(code):
+        return read_console(code)
+    if re.match(r"(?:structure|[rc]bind|c|matrix)\((?!\s*\[)", code):
+        return read_r_call(code)
+    if literal or code.startswith(("[", "{")):
+        return read_literal(code)
+    if "\t" in code:
+        rows = [line.split("\t") for line in text.split("\n") if line.strip()]
+        plain = len(rows) * len(rows[0]) <= MAX_EXACT_CELLS and not re.search(
+            r"[,%]|\d \d|\(\d[\d.]*\)", code
+        )
+        if plain and all(cell.strip() and not _is_label(cell.strip()) for row in rows for cell in row):
+            return Written(rows)
+        if ";" not in code or "\n" in code:
+            return None
+    if _is_sheet(code):
+        return None
+    if re.search(r"[\d.] +[-+] +[\d.]+(?![\d.]*(?:[ij(*/]|e[-+]?\d+[ij]|sqrt|pi))", code):
+        raise InputError(
+            "A + or - stands alone between two numbers. Join it to the number that it belongs to."
+        )
+    return Written(split_rows(code))
+
+
+def _is_label(cell: str) -> bool:
+    return bool(_NAME.match(cell) or DATE.match(cell)) and cell.lower() not in GAPS
+
+
+def _is_sheet(text: str) -> bool:
+    """Whether there are labels, decimal commas, or semicolons between the cells of each line."""
+    lines = [line.strip() for line in text.split("\n", 50)[:50] if line.strip()]
+    if len(lines) > 1 and all(";" in line.rstrip(";") for line in lines[-2:]):
+        return not re.search(r"[\d.] +-?\d{1,2}\b", lines[-1])
+    if ";" in text:
+        return False
+    words = [line.split() for line in lines]
+    if re.search(r"\d,\d", text) and all(len(row) > 1 for row in words) and not re.search(", | ,", text):
+        return True
+    rows = [re.split(r" *, *| +", line) for line in lines]
+    if len(rows) < 2:
+        return False
+    header = _is_label(rows[0][-1]) and not any(re.fullmatch(f"-?{DECIMAL}", cell) for cell in rows[0])
+    labelled = any(all(_is_label(row[end]) for row in rows[1:]) for end in (0, -1))
+    gaps = any(",," in line or '"' in line for line in lines)
+    return header or gaps or (labelled and (len(rows) > 2 or _is_label(rows[0][0])))
+
+
+def _as_cells(text: str, separator: str | None = None, header_row: int | None = None) -> Table:
+    from .delimited import text_grid  # It loads pyarrow, which typed matrices do without.
+
+    grid = text_grid(text.encode(), separator)
+    small = grid.kinds.size <= 4 * MAX_EXACT_CELLS
+    if small:
+        _read_expressions(grid)
+    if header_row and (grid.kinds[0] == NUMBER).all():
+        header_row = None
+    plan = Plan(grid, Choices(header_row=header_row))
+    table = finish(plan.draft(), Choices(), lambda _: [])
+    if not small or table.values.size > MAX_EXACT_CELLS:
+        return table
+    rows = [
+        [_spelling(text, value, grid.decimal) for text, value in zip(texts, values, strict=True)]
+        for texts, values in zip(
+            (grid.text(row, plan.numeric) for row in plan.rows), table.values, strict=True
+        )
+    ]
+    typed = parse_cells(rows)
+    return replace(table, exact=typed.exact, entries=typed.entries)
+
+
+def _read_expressions(grid: Grid) -> None:
+    """In a file `1/2` may be a date, but in a pasted matrix it is a half."""
+    rows, columns = np.nonzero(grid.kinds == WORD)
+    for row, column, text in zip(rows, columns, grid.text(rows, columns), strict=True):
+        if _EXPRESSION.fullmatch(text) and (row or text != "pi"):
+            grid.numbers[row, column], grid.kinds[row, column] = parse_cells([[text]]).values.item(), NUMBER
+
+
+def _spelling(text: str, value: float, decimal: str) -> str:
+    """A cell as a typed entry: in its own digits, unless they came with other marks."""
+    if np.isnan(value):
+        return "NA"
+    plain = text.replace(decimal, ".")
+    if _EXPRESSION.fullmatch(text) or (re.fullmatch(f"[-+]?{DECIMAL}", plain) and float(plain) == value):
+        return plain
+    return repr(float(value)).removesuffix(".0")

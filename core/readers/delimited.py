@@ -1,0 +1,236 @@
+"""Delimited text → Grid. Cells are spans of one buffer, so tall, wide and ragged files cost the same."""
+
+import re
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from ..errors import InputError
+from ..limits import MAX_CELLS, check_cells
+from ..table import Array
+from .grid import EMPTY, NUMBER, Grid, Indices, Kinds, Mask, address, tidy
+from .numerals import Mark, doubt_about, guess_mark, matches, plain_number, read_numbers, reads_as_number
+
+SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
+
+_QUOTE, _NEWLINE, _SPACE = b'"\n '
+_BATCH = 200_000
+_STARTS_NUMBER = np.isin(np.arange(256), list(b"0123456789+-."))
+_ENDS_NUMBER = np.isin(np.arange(256), list(b"0123456789"))
+
+
+@dataclass(frozen=True)
+class _Cells:
+    """`bounds` holds the start and the end of each cell in turn; `lengths` counts each line's cells."""
+
+    data: bytes
+    bounds: NDArray[np.int32]
+    lengths: Indices
+
+    def __len__(self) -> int:
+        return len(self.bounds) // 2
+
+    def take(self, indices: Indices) -> pa.Array:
+        return _spans(self.data, self.bounds).take(2 * indices)
+
+
+def text_grid(data: bytes, separator: str | None = None, decimal: str | None = None) -> Grid:
+    """`data` is UTF-8. A separator of " " stands for any run of spaces and tabs."""
+    if b"\r" in data:
+        data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    if not data.endswith(b"\n"):
+        data += b"\n"
+    if declared := re.match(rb'"?sep=([!-~\t])"?[^\w\n]*\n', data):
+        separator = separator or declared[1].decode()
+        data = data[declared.end() - 1 :]
+    separator = separator or _guess_separator(data)
+    cells = _split(data, separator)
+    lengths = cells.lengths
+    check_cells((len(lengths), lengths.max()), "The table")
+    first = np.cumsum(lengths) - lengths
+    mark = Mark(decimal) if decimal else _guess_mark(cells, separator)
+    forms: dict[str, str] = {}
+    numbers, kinds = _convert(cells, first, mark.sign, forms)
+
+    def lookup(rows: Indices, columns: Indices) -> list[str]:
+        present = columns < lengths[rows]
+        texts = np.full(len(rows), "", object)
+        found = cells.take(first[rows[present]] + columns[present])
+        texts[present] = found.to_numpy(zero_copy_only=False)
+        untidy = np.flatnonzero(present)[matches(found, r'^ | $|""|[^ -~]')]
+        texts[untidy] = [tidy(text.replace('""', '"')) for text in texts[untidy]]
+        return texts.tolist()
+
+    doubt = None
+    if mark.doubt:
+        index = cells.take(np.arange(len(cells))).index(mark.doubt).as_py()
+        row = int(np.searchsorted(first, index, "right")) - 1
+        doubt = doubt_about(f"{address(row, index - first[row])} (“{mark.doubt}”)")
+    notes = [*mark.notes, *forms.values()]
+    if lengths.max() > 1:
+        notes.insert(0, f"Cells are separated by {SEPARATORS.get(separator, f'“{separator}”')}.")
+    numbers, kinds = _rectangle(numbers, lengths, np.nan), _rectangle(kinds, lengths, EMPTY)
+    return Grid(numbers, kinds, lookup, lengths, separator, mark.sign, notes, doubt)
+
+
+def _guess_separator(data: bytes) -> str:
+    """Judge by lines from the middle, which are past any preamble, and by the first lines."""
+    middle = data.rfind(b"\n", 0, len(data) // 2) + 1
+    sample = data if len(data) < 20_000 else _lines(data, 0) + _lines(data, middle)
+    sample = re.sub(rb"(?m)^# .*\n", b"", sample) or sample
+    if re.fullmatch(
+        rb'[^\d,\t" ][^,\t]*\n(?:-?\d+(?:,\d+)?\n+)+', sample[:2000].rpartition(b"\n")[0] + b"\n"
+    ):
+        return ";"  # One name over lines like 1,5 is one column with decimal commas.
+    regular, share = {}, {}
+    for separator in SEPARATORS:
+        cells = _split(sample, separator)
+        widths = Counter(cells.lengths[cells.lengths > 1].tolist())
+        texts = cells.take(np.flatnonzero(np.repeat(cells.lengths > 1, cells.lengths))[-5_000:])
+        numeric = (
+            reads_as_number(texts, ".") | reads_as_number(texts, ",") | matches(texts, r"^[^\pL]?\d+%?$")
+        )
+        if numeric.any():
+            regular[separator], share[separator] = max(widths.values()), numeric.mean()
+    if " " in regular and any(regular[s] * 2 > regular[" "] for s in regular if s in "\t;|"):
+        del regular[" "]
+    if " " in regular and "," in regular:
+        del regular["," if share[" "] > share[","] and regular[" "] >= regular[","] else " "]
+    best = max(regular, key=lambda s: regular[s] * (1 if s in ", " else 1.01), default=None)
+    # A separator that only a title or two contain does not make columns.
+    if best and regular[best] * 4 >= len(re.findall(rb"(?m)^[-+.\d]+$", sample)):
+        return best
+    return max("\t;,", key=lambda s: sample.count(s.encode()))
+
+
+def _lines(data: bytes, start: int) -> bytes:
+    return data[start : data.find(b"\n", min(start + 8_000, len(data) - 1)) + 1]
+
+
+def _split(data: bytes, separator: str) -> _Cells:
+    buffer = np.frombuffer(data, np.uint8)
+    separators = b" \t" if separator == " " else separator.encode()
+    newline = buffer == _NEWLINE
+    gap = newline.copy()
+    for byte in separators:
+        gap |= buffer == byte
+    if b'"' in data:
+        outside = _outside_quotes(data, separators)
+        gap &= outside
+        newline &= outside
+    if separator == " ":
+        edges = np.diff(gap, prepend=True)
+        _check_count(np.count_nonzero(edges) // 2 + np.count_nonzero(newline) // 2)
+        bounds = np.flatnonzero(edges).astype(np.int32)
+        lengths = np.diff(np.searchsorted(bounds[1::2], np.flatnonzero(newline), "right"), prepend=0)
+    else:
+        _check_count(int(np.count_nonzero(gap)))
+        ends = np.flatnonzero(gap)
+        bounds = np.zeros(2 * len(ends), np.int32)
+        bounds[1::2] = ends
+        np.add(ends[:-1], 1, out=bounds[2::2], casting="unsafe")
+        lengths = np.diff(np.flatnonzero(newline[ends]), prepend=-1)
+    _trim(data, bounds[::2], bounds[1::2])
+    return _Cells(data, bounds, lengths)
+
+
+def _check_count(cells: int | np.integer[Any]) -> None:
+    if cells > MAX_CELLS:
+        raise InputError(f"The file has {cells:,} cells, which is past the limit of {MAX_CELLS:,} cells.")
+
+
+def _outside_quotes(data: bytes, separators: bytes) -> Mask:
+    buffer = np.frombuffer(data, np.uint8)
+    quotes = np.flatnonzero(buffer == _QUOTE)
+    beside = np.concatenate([buffer[quotes[::2] - 1], buffer[quotes[1::2] + 1]])
+    if len(quotes) % 2 or not np.isin(beside, list(separators + b'"\n')).all():
+        # Some quotes are inches or typing errors. Only those around a whole cell count.
+        edge = re.escape(separators) + rb"\n"
+        pad = b"" if b" " in separators else b" *+"
+        whole = re.compile(rb'(?<![^%b])%b("(?:[^"]++|"")*+")%b(?=[%b])' % (edge, pad, pad, edge))
+        quotes = np.array([match.span(1) for match in whole.finditer(data)], np.intp).ravel()
+    return np.repeat(np.arange(len(quotes) + 1) % 2 == 0, np.diff(quotes, prepend=0, append=len(data)))
+
+
+def _trim(data: bytes, starts: NDArray[np.int32], ends: NDArray[np.int32]) -> None:
+    """Move the bounds in past padding and quotes."""
+    buffer = np.frombuffer(data, np.uint8)
+    if b" " in data:
+        for moving, step, offset in ((starts, 1, 0), (ends, -1, -1)):
+            padded = np.flatnonzero(buffer[moving + offset] == _SPACE)
+            for _ in range(32):
+                padded = padded[(starts[padded] < ends[padded]) & (buffer[moving[padded] + offset] == _SPACE)]
+                moving[padded] += step
+    if b'"' in data:
+        quoted = np.flatnonzero(buffer[starts] == _QUOTE)
+        quoted = quoted[(buffer[ends[quoted] - 1] == _QUOTE) & (ends[quoted] - starts[quoted] > 1)]
+        starts[quoted] += 1
+        ends[quoted] -= 1
+
+
+def _spans(data: bytes, bounds: NDArray[np.int32], wanted: Mask | None = None) -> pa.Array:
+    """The cells at even positions and what lies between them at odd ones, without a copy."""
+    valid = None
+    if wanted is not None:
+        valid = pa.py_buffer(np.packbits(wanted.astype("<u2").view(np.uint8), bitorder="little"))
+    buffers = [valid, pa.py_buffer(bounds if len(bounds) else np.zeros(1, np.int32)), pa.py_buffer(data)]
+    return pa.Array.from_buffers(pa.string(), max(len(bounds) - 1, 0), buffers)
+
+
+def _guess_mark(cells: _Cells, separator: str) -> Mark:
+    if separator != ";" and (b'"' if separator == "," else b",") not in cells.data:
+        return Mark(".")
+    count = len(cells)
+    sample = np.random.default_rng(0).integers(count, size=5_000) if count > 5_000 else np.arange(count)
+    mark = guess_mark(cells.take(sample), separator)
+    if count > 5_000 and (mark is None or mark.doubt):
+        everything = cells.take(np.arange(count))
+        mark = guess_mark(everything.filter(matches(everything, r"\d[.,]|[.,]\d")), separator)
+    return mark or Mark(".")
+
+
+def _convert(cells: _Cells, first: Indices, decimal: str, forms: dict[str, str]) -> tuple[Array, Kinds]:
+    """Plain numbers are cast in bulk, correctly rounded. Only the other cells get a closer look."""
+    data = cells.data if decimal == "." else cells.data.translate(bytes.maketrans(b",.", b".,"))
+    buffer = np.frombuffer(data, np.uint8)
+    numbers, kinds = np.empty(len(cells)), np.full(len(cells), NUMBER, np.uint8)
+    # Dates look like numbers at both ends, and one of them would fail the cast of its whole batch.
+    row = len(first) // 2
+    probe = cells.take(first[row] + np.arange(cells.lengths[row]))
+    odd = np.flatnonzero(~matches(probe, plain_number(decimal)) & matches(probe, r"^[-+.\d].*\d$"))
+    ordinary = np.ones(len(cells), bool)
+    ordinary[(first[cells.lengths == len(probe), None] + odd).ravel()] = False
+
+    def convert(start: int) -> dict[str, str]:
+        bounds = cells.bounds[2 * start : 2 * (start + _BATCH)]
+        starts, ends, batch = bounds[::2], bounds[1::2], slice(start, start + _BATCH)
+        plain = _STARTS_NUMBER.take(buffer.take(starts)) & _ENDS_NUMBER.take(buffer.take(ends - 1))
+        plain &= ordinary[batch] & (ends > starts)
+        try:
+            cast = _spans(data, bounds, plain).cast(pa.float64())
+            numbers[batch] = np.frombuffer(cast.buffers()[1], np.float64, len(cast))[::2]
+        except pa.ArrowInvalid:
+            plain[:] = False
+        rest, met = start + np.flatnonzero(~plain), dict[str, str]()
+        if rest.size:
+            numbers[rest], kinds[rest] = read_numbers(cells.take(rest), decimal, met)
+        return met
+
+    with ThreadPoolExecutor(min(4, pa.cpu_count())) as pool:
+        for met in pool.map(convert, range(0, len(cells), _BATCH)):
+            forms |= met | forms
+    return numbers, kinds
+
+
+def _rectangle(flat: NDArray[Any], lengths: Indices, fill: float) -> NDArray[Any]:
+    shape = len(lengths), max(lengths.max(), 1)
+    if flat.size == shape[0] * shape[1]:
+        return flat.reshape(shape)
+    padded = np.full(shape, fill, flat.dtype)
+    padded[np.arange(shape[1]) < lengths[:, None]] = flat
+    return padded

@@ -1,0 +1,160 @@
+"""Tell a file's format by its content, and open the formats that need few words."""
+
+import gzip
+import io
+import re
+import zipfile
+from collections.abc import Callable
+from functools import lru_cache, partial
+from typing import IO, Any
+
+import numpy as np
+
+from ..errors import InputError
+from ..limits import MAX_FILE_BYTES, check_cells
+from .delimited import text_grid
+from .hdf5 import open_hdf5
+from .matlab import is_version_4, open_mat
+from .octave import open_octave
+from .spreadsheets import open_workbook
+from .stored import Contents, Stored, check_unpacked, stored_array, unpacking, unsupported
+
+_REFUSED = {
+    rb"\x80[\x02-\x05]": "a Python pickle, which can run code when opened. Save it as .npz or CSV",
+    rb"%PDF": "a PDF. Copy the table and paste it, or save it as CSV",
+    rb"RD[XA][23]\n|X\n\0\0": "in R's own format. Save it with write.csv",
+    rb"BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!|\x28\xb5\x2f\xfd|\x1f\x8b": "an archive. Unpack it first",
+    rb"II\*\0|MM\0\*|GIF8[79]a": "an image of another kind than PNG or JPEG. Save it as PNG",
+    rb"(?i)\s*<(\?xml|!doctype|html|table)": "a web page or XML. Save the table as xlsx or CSV",
+}
+
+
+def open_contents(data: bytes) -> tuple[str, Contents]:
+    """The format's name, and the file's sheets or variables."""
+    if data.startswith(b"\x1f\x8b"):
+        with unpacking("gzip file"):
+            data = _gunzip(data)
+    if not data or data.isspace():
+        raise InputError("The file is empty.")
+    name, reader = _recognise(data)
+    with unpacking(f"{name} file"):
+        return name, reader(data)
+
+
+def _recognise(data: bytes) -> tuple[str, Callable[[bytes], Contents]]:
+    if data.startswith(b"\x93NUMPY"):
+        return "NumPy", lambda data: {"array": _npy("array", lambda: io.BytesIO(data))}
+    if data.startswith(b"PK\x03\x04"):
+        with unpacking("zip-based file (xlsx, ods or npz)"):
+            names = zipfile.ZipFile(io.BytesIO(data)).namelist()
+        if any(name.endswith(".npy") for name in names):
+            return "NumPy", _npz
+        if not any(name == "content.xml" or name.startswith("xl/") for name in names):
+            raise InputError("This is a zip archive, not a spreadsheet or an npz file. Unpack it first.")
+    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        return "spreadsheet", open_workbook
+    if data[124:128] in (b"\0\1IM", b"\1\0MI", b"\0\2IM", b"\2\0MI") or is_version_4(data):
+        return "MATLAB", open_mat
+    if any(data.startswith(b"\x89HDF\r\n\x1a\n", offset) for offset in (0, 512, 1024, 2048)):
+        return "HDF5", open_hdf5
+    if data.startswith(b"PAR1") and b"\x15" in data[4:5]:
+        return "Parquet", _parquet
+    if data.startswith((b"\x89PNG", b"\xff\xd8\xff")):
+        return "image", _image
+    if data[:14].lower() == b"%%matrixmarket":
+        return "Matrix Market", _matrix_market
+    for signature, what in _REFUSED.items():
+        if re.match(signature, data[:100]):
+            raise InputError(f"This file is {what}.")
+    return "text", _text
+
+
+def _gunzip(data: bytes) -> bytes:
+    with gzip.open(io.BytesIO(data)) as stream:
+        # Measure first, so that a file past the limit is never held in memory.
+        check_unpacked(stream.seek(MAX_FILE_BYTES + 1), MAX_FILE_BYTES)
+    return gzip.decompress(data)
+
+
+def _text(data: bytes) -> Contents:
+    from charset_normalizer import from_bytes
+
+    decoded = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10).best()
+    text = str(decoded or "").removeprefix("\ufeff")
+    if not text or text.count("\0", 0, 1000) > 20:
+        raise InputError("The file is neither text nor in a format that can be read.")
+    if re.search(r"(?m)^# name: .*\n# type: ", text[:1000]):
+        return open_octave(text)
+    grid = lru_cache(maxsize=1)(partial(text_grid, text.encode()))
+    return {"table": Stored("sheet", (), lambda: grid)}
+
+
+def _npy(name: str, opener: Callable[[], IO[bytes]]) -> Stored:
+    formats = np.lib.format
+    with opener() as stream:
+        first = formats.read_magic(stream) == (1, 0)
+        shape, _, dtype = (formats.read_array_header_1_0 if first else formats.read_array_header_2_0)(stream)
+    if dtype.hasobject:
+        return unsupported(
+            f"“{name}” holds pickled Python objects, which can run code when opened. "
+            "Save it as an array of numbers or of str.",
+            shape,
+        )
+    return stored_array(name, shape, dtype, lambda: formats.read_array(opener(), allow_pickle=False))
+
+
+def _npz(data: bytes) -> Contents:
+    archive = zipfile.ZipFile(io.BytesIO(data))
+    members = [member for member in archive.namelist() if member.endswith(".npy")]
+    if {"format.npy", "shape.npy", "data.npy"} <= set(members):
+        raise InputError("This is a SciPy sparse file. Save it with scipy.io.mmwrite, or as a dense array.")
+    return {member[:-4]: _npy(member[:-4], partial(archive.open, member)) for member in members}
+
+
+def _parquet(data: bytes) -> Contents:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    file = pq.ParquetFile(pa.BufferReader(data))
+    groups = [file.metadata.row_group(index) for index in range(file.num_row_groups)]
+    shape = sum(group.num_rows for group in groups), file.metadata.num_columns
+    check_cells(shape, "The table")
+    check_unpacked(sum(group.total_byte_size for group in groups))
+    flat = [column.name for column in file.schema_arrow if not pa.types.is_nested(column.type)]
+    if nested := set(file.schema_arrow.names) - set(flat):
+        raise InputError(f"The column “{min(nested)}” holds lists or records. Save one value in each cell.")
+    return {"table": Stored("frame", shape, lambda: file.read().to_pandas())}
+
+
+def _matrix_market(data: bytes) -> Contents:
+    from scipy.io import mminfo, mmread
+
+    data += b"\n"
+    rows, columns, entries, storage, field, _ = mminfo(io.BytesIO(data))
+    check_cells((rows, columns))
+    if b"\0" in data or (storage == "coordinate" and entries > len(data)):
+        raise InputError("This Matrix Market file is damaged or cut short.")
+
+    def load() -> Any:
+        matrix: Any = mmread(io.BytesIO(data), spmatrix=False)
+        return matrix.toarray() if storage == "coordinate" else matrix
+
+    dtype = np.dtype(complex if field == "complex" else float)
+    return {"matrix": stored_array("matrix", (rows, columns), dtype, load)}
+
+
+def _image(data: bytes) -> Contents:
+    from PIL import Image, ImageOps
+
+    try:
+        opened = Image.open(io.BytesIO(data), formats=["PNG", "JPEG"])
+    except Image.DecompressionBombError:
+        raise InputError("The image has more pixels than the limit on cells.") from None
+    check_cells((opened.height, opened.width), "The image")
+    image = ImageOps.exif_transpose(opened)
+    if not image.mode.startswith("I"):  # 16-bit grey keeps its depth
+        if image.has_transparency_data:
+            image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
+        image = image.convert("L")
+    grey = np.asarray(image)
+    return {"grey levels": stored_array("grey levels", grey.shape, grey.dtype, lambda: grey)}

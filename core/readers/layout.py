@@ -1,0 +1,222 @@
+"""Find the table in a grid: its header and its rows, apart from titles, totals and footnotes."""
+
+import re
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ..errors import InputError
+from .choices import Choices
+from .grid import EMPTY, NUMBER, WORD, Grid, Indices, Mask, listing, parse_range
+from .headers import is_numeric_header, names_row
+
+_COMMENT = re.compile(r"#|%|//|```")
+_SUMMARY = re.compile(
+    r"(?i)((grand |sub)?totals?|sum|summe|gesamt|mean|average|avg|median|sd|sem|std|st\.? ?dev|min|max)"
+    r"( \(.*\))?\W*"
+)
+
+
+@dataclass
+class Layout:
+    """Indices into the grid. `above` has every header row, `header` the one with the names."""
+
+    rows: Indices
+    columns: Indices
+    header: int | None = None
+    above: list[int] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+
+def count(mask: Mask, axis: int) -> Indices:
+    """`mask.sum(axis)`, several times faster on a long, thin table."""
+    return np.einsum("ij->j" if axis == 0 else "ij->i", mask.view(np.uint8), dtype=np.int32).astype(np.intp)
+
+
+def find_layout(grid: Grid, choices: Choices) -> Layout:
+    height, width = grid.kinds.shape
+    rows, columns = parse_range(choices.cells or ":", (height, width))
+    if choices.header_row and not 0 < choices.header_row < rows.stop:
+        raise InputError(f"The header cannot be row {choices.header_row}: the table ends at row {rows.stop}.")
+    top = max(rows.start, choices.header_row or 0)
+    layout = _Survey(grid, slice(top, rows.stop), columns).layout(choices)
+    if choices.header_row:
+        layout.header = choices.header_row - 1
+    if choices.cells and choices.header_row != 0 and not layout.above:
+        # A range of numbers alone keeps the header that stands above it.
+        whole = _Survey(grid, slice(0, height), slice(0, width)).layout(Choices())
+        if whole.above and whole.above[-1] < layout.rows[0] <= whole.rows[-1]:
+            layout.header = whole.header if layout.header is None else layout.header
+            layout.above = whole.above if layout.header in whole.above else []
+    if layout.header is not None:
+        layout.above = sorted({layout.header, *layout.above})
+    return layout
+
+
+class _Survey:
+    """What each row of a region holds. Row indices count from the region's top."""
+
+    def __init__(self, grid: Grid, rows: slice, columns: slice) -> None:
+        self.grid, self.top = grid, rows.start
+        self.columns = np.arange(columns.start, columns.stop)
+        self.kinds = kinds = grid.kinds[rows, columns]
+        number, word = kinds == NUMBER, kinds == WORD
+        self.filled = count(kinds != EMPTY, 1)
+        has_number = count(number, 1) > 0
+        if not has_number.any():
+            raise InputError("No numbers were found. Check the separator, the header row and the cell range.")
+        self.comment = self._comments(has_number)
+        has_number &= ~self.comment
+        self.width = int(np.median(self.filled[has_number])) if has_number.any() else 1
+        typical = (has_number & (2 * self.filled > self.width))[:, None]
+        numbers = count(number & typical, 0)
+        self.numeric = (numbers > 0) & (numbers >= count(word & typical, 0))
+        self.numbers, self.words = count(number & self.numeric, 1), count(word & self.numeric, 1)
+        self.wordy = (self.words > 0) & (self.words >= self.numbers)
+        self.data = (self.numbers > 0) & ~self.comment
+
+    def first_text(self, rows: Indices) -> list[str]:
+        return self.grid.text(self.top + rows, self.columns[(self.kinds[rows] != EMPTY).argmax(1)])
+
+    def _comments(self, has_number: Mask) -> Mask:
+        """Lines that start with # or %, unless that starts the label of an ordinary row ("% fat")."""
+        worded = self.kinds[:, 0] == WORD
+        labelled = 2 * np.sum(worded & has_number) > np.sum(has_number)
+        usual = np.median(self.filled[has_number])
+        suspects = np.flatnonzero(worded & (~has_number | (self.filled != usual) | (not labelled)))
+        comment = np.zeros(len(worded), bool)
+        comment[suspects] = [
+            bool(_COMMENT.match(text)) and not (labelled and has_number[row] and text[1:].strip())
+            for row, text in zip(suspects, self.first_text(suspects), strict=True)
+        ]
+        return comment
+
+    def layout(self, choices: Choices) -> Layout:
+        notes: list[str] = []
+        start, stop = (0, len(self.filled)) if choices.cells else self._largest_block()
+        above: list[int] = []
+        if choices.header_row != 0:
+            above, start = self._header(start, stop, bool(choices.header_row), bool(choices.cells), notes)
+        elif not choices.cells:
+            start += int((self.filled[start:stop] * 2 > self.width).argmax())
+        keep = (self.filled > 0) & ~self.comment
+        keep[:start] = keep[stop:] = False
+        self._drop_remarks(keep, above)
+        if not choices.cells:
+            self._drop_summaries(keep, notes)
+        rows = np.flatnonzero(keep)
+        if not self.data[rows].any():
+            raise InputError("No rows of numbers were found. Check the header row and the cell range.")
+        left_out = (self.filled > 0) & ~keep
+        left_out[above] = False
+        if left_out.any():
+            numbers = listing((self.top + np.flatnonzero(left_out) + 1).tolist())
+            notes.append(f"Rows left out as no part of the table: {numbers}. A cell range changes that.")
+        if empty := np.sum(self.filled[rows[0] : rows[-1]] == 0):
+            notes.append(f"Empty rows skipped inside the table: {empty:,}.")
+        above = [self.top + row for row in above]
+        header = names_row(self.grid, above, self.columns[self.numeric]) if above else None
+        return Layout(self.top + rows, self.columns, header, above, notes)
+
+    def _largest_block(self) -> tuple[int, int]:
+        """An empty row and then a row with no numbers, or a narrow one at the end, starts something else."""
+        height = len(self.filled)
+        after_gap = (self.filled > 0) & (np.roll(self.filled, 1) == 0)
+        heading = self.wordy | ((self.numbers == 0) & (self.filled == 1))
+        narrow = 2 * self.filled <= self.width
+        wide = np.flatnonzero(self.data & ~narrow)
+        starts = np.flatnonzero(after_gap)
+        if wide.size:
+            # A section title between two runs of rows does not end the table; a new header does.
+            headers = np.append(np.flatnonzero(self.wordy & ~narrow & ~self.comment), height)
+            next_header = headers[np.searchsorted(headers, starts)]
+            next_data = np.append(wide, height)[np.searchsorted(wide, starts)]
+            ends_table = (heading[starts] & (next_header <= next_data)) | (starts > wide[-1])
+            starts = starts[ends_table & (starts > wide[0])]
+        edges = np.unique([0, *starts, height])
+        best = int(np.add.reduceat(self.numbers * self.data, edges[:-1]).argmax())
+        return int(edges[best]), int(edges[best + 1])
+
+    def _header(
+        self, start: int, stop: int, known: bool, ranged: bool, notes: list[str]
+    ) -> tuple[list[int], int]:
+        """The header rows and the first row after them."""
+        rows = start + np.flatnonzero(self.filled[start:stop])
+        wide = 2 * self.filled[rows] > self.width
+        solid = self.data[rows] & ~self.wordy[rows]
+        before = rows[: (solid & wide).argmax() if (solid & wide).any() else 0]
+        covering = before[self.wordy[before] & (2 * (self.words + self.numbers)[before] > self.numeric.sum())]
+        covering = covering[~self.comment[covering] | (covering == before[-1:])]
+        # Of several rows with both words and numbers, or with entries like "<0.1", only one can be names.
+        headers = [row for row in covering.tolist() if not self._has_values(row)]
+        if not known and not headers and covering.size and not ranged:
+            headers = [int(covering[-1])]
+        if headers:
+            first = last = headers[-1]
+            while first - 1 in headers or (first - 1 in before and self._is_group_row(first - 1)):
+                first -= 1
+            return list(range(first, last + 1)), last + 1
+        if known:
+            return [], start
+        body = rows[len(before) :]
+        if not body.size:
+            return [], start
+        if is_numeric_header(self.grid, self.top + body[:200], self.columns, self.numeric, notes):
+            return [int(body[0])], int(body[0]) + 1
+        sparse = before[self.data[before] & ~self.wordy[before]]
+        touching = sparse.size and (ranged or sparse[0] + len(sparse) == body[0])
+        return [], int(sparse[0] if touching else body[0])
+
+    def _has_values(self, row: int) -> bool:
+        texts = self.grid.text(self.top + row, self.columns[self.numeric][:50])
+        return bool(self.numbers[row]) or all(re.match(r"[<>≤≥] ?[\d.]|$", text) for text in texts)
+
+    def _is_group_row(self, row: int) -> bool:
+        """Names over merged cells, as opposed to a title or a `key, value` line."""
+        starts_inside = self.kinds[row, 0] == EMPTY or self.filled[row] > 2 or self.kinds[row, 1:2].sum() == 0
+        lone_title = self.filled[row] == 1 and self.kinds[row, 0] != EMPTY
+        return bool(self.words[row] and starts_inside and not (self.numbers[row] or lone_title))
+
+    def _drop_remarks(self, keep: Mask, above: list[int]) -> None:
+        """Section titles, footnotes and repeats of the header. A label with no values stays, as a gap."""
+        rows = np.flatnonzero(keep & ~self.data)
+        data = np.flatnonzero(keep & self.data)
+        if not rows.size or not data.size:
+            return
+        headers = [self.grid.text(self.top + row, self.columns) for row in above]
+        longest = max(map(len, self.first_text(data[:1000])))
+        lengths = self.grid.lengths
+        for row, text in zip(rows.tolist(), self.first_text(rows), strict=True):
+            trailing, lone = row > data[-1], self.filled[row] == 1
+            prose = bool(re.search(r"[ :*†]", text)) and (trailing or len(text) > longest)
+            if self.words[row] and headers and self.grid.text(self.top + row, self.columns) in headers:
+                keep[row] = False
+            elif self.grid.separator == " ":
+                keep[row] = not (trailing and self.words[row] and self.filled[row] != self.width > 1)
+            elif lone and self.kinds[row].max() == WORD and self.width > 1:
+                cut = lengths is not None and lengths[self.top + row] == 1
+                keep[row] = not (prose or (cut and not trailing))
+            elif trailing and prose and 2 * self.filled[row] <= self.width:
+                keep[row] = False
+
+    def _drop_summaries(self, keep: Mask, notes: list[str]) -> None:
+        """Rows at the end that are named Total, Mean or the like, or are unnamed and hold the sums."""
+        rows = np.flatnonzero(keep)
+        labels = np.flatnonzero(self.kinds[rows[len(rows) // 2]] == WORD) if rows.size else rows
+        while len(rows) > 2:
+            row, rows = rows[-1], rows[:-1]
+            words = self.grid.text(self.top + row, self.columns[self.kinds[row] == WORD][:1])
+            if words:
+                summary = bool(_SUMMARY.fullmatch(words[0]))
+            else:
+                summary = bool(labels.size and self.numbers[row]) and self._holds_sums(row, rows)
+            if not summary:
+                return
+            keep[row] = False
+            notes.append(f"Row {self.top + row + 1} ({words[0] if words else 'sums'}) sums up the others.")
+
+    def _holds_sums(self, row: int, others: Indices) -> bool:
+        columns = self.columns[self.kinds[row] == NUMBER]
+        with np.errstate(all="ignore"):
+            sums = np.nansum(self.grid.numbers[np.ix_(self.top + others, columns)], axis=0)
+            return np.allclose(sums, self.grid.numbers[self.top + row, columns], rtol=1e-6, atol=0)

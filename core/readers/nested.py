@@ -1,0 +1,87 @@
+"""MATLAB's structs and cells → flat names, as MATLAB spells them: `S.meta.cube`, `D(1).data`, `C{2}`."""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+
+from .spreadsheets import value_sheet
+from .stored import Contents, Stored, stored_array, unsupported
+
+
+def unnest(variables: Mapping[str, Any]) -> Contents:
+    contents = dict(leaf for name, value in variables.items() for leaf in _leaves(name, value))
+    return contents | _groups(contents)
+
+
+def _leaves(name: str, value: Any) -> Iterator[tuple[str, Stored]]:
+    import pandas as pd
+    from scipy.sparse import issparse
+
+    if isinstance(value, pd.Categorical):
+        value = np.asarray(value).astype(str)
+    if isinstance(value, pd.DataFrame):
+        yield name, Stored("frame", value.shape, lambda: value)
+    elif issparse(value):
+        yield name, _sparse(name, value)
+    elif isinstance(value, dict):
+        for field, member in value.items():
+            yield from _leaves(f"{name}.{field}", member)
+    elif type(value) is not np.ndarray:
+        # Objects are subclasses or wrappers, and the numbers in them are only handles.
+        yield name, unsupported(f"“{name}” is an object that cannot be read. Save its numbers as an array.")
+    elif value.dtype.names:
+        for index, record in enumerate(value.ravel("F"), 1):
+            fields = {field: record[field] for field in value.dtype.names}
+            yield from _leaves(f"{name}({index})" if value.size > 1 else name, fields)
+    elif value.dtype.kind == "O" and value.size:
+        yield from _cell(name, value)
+    else:
+        array = np.array(value.tolist(), str) if value.dtype.kind == "T" else value
+        yield name, stored_array(name, array.shape, array.dtype, lambda: array)
+
+
+def _sparse(name: str, matrix: Any) -> Stored:
+    if matrix.format == "csc":
+        matrix.check_format(full_check=True)  # An index out of range would write outside the array.
+    return stored_array(name, matrix.shape, matrix.dtype, matrix.toarray)
+
+
+def _cell(name: str, cell: Any) -> Iterator[tuple[str, Stored]]:
+    """A cell of strings is one list of labels, and a 2-d cell of numbers and strings is a sheet."""
+    singles = [_single(member) for member in cell.flat]
+    if all(isinstance(single, str) for single in singles):
+        yield name, Stored("text", cell.shape, lambda: np.array(singles, object).reshape(cell.shape))
+    elif None not in singles and cell.ndim == 2 and min(cell.shape) > 1:
+        yield name, Stored("sheet", (), lambda: value_sheet(np.array(singles, object).reshape(cell.shape)))
+    else:
+        for index, member in enumerate(cell.ravel("F"), 1):
+            yield from _leaves(f"{name}{{{index}}}", member)
+
+
+def _single(member: Any) -> str | float | None:
+    if type(member) is not np.ndarray or member.size > 1 or member.dtype.kind not in "biufUT":
+        return None
+    if member.size == 0 or (member.dtype.kind == "f" and np.isnan(member.item())):
+        return ""
+    return member.item() if member.dtype.kind in "UT" else float(member.item())
+
+
+def _groups(contents: Contents) -> Contents:
+    """`D(:).A` and `C{:}`: names that differ in one index, and whose arrays are alike."""
+    families: dict[str, list[str]] = {}
+    for name in contents:
+        for index in re.finditer(r"(?<=[({])\d+(?=[)}])", name):
+            families.setdefault(f"{name[: index.start()]}:{name[index.end() :]}", []).append(name)
+    groups = {}
+    for pattern, names in families.items():
+        members = [contents[name] for name in names]
+        kinds = {(member.kind, len(member.shape)) for member in members}
+        if len(members) > 1 and len(kinds) == 1 and members[0].kind == "numeric":
+            longest = map(max, zip(*(member.shape for member in members), strict=True))
+            groups[pattern] = Stored("group", (len(names), *longest), names.copy)
+        elif len(members) > 1 and all(member.kind == "text" and member.shape == (1,) for member in members):
+            texts = np.concatenate([member.load() for member in members])
+            groups[pattern] = Stored("text", texts.shape, texts.copy)
+    return groups

@@ -1,0 +1,83 @@
+"""What a file holds, in the one form that every format is reduced to."""
+
+import math
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from ..errors import InputError
+from ..limits import MAX_FILE_BYTES, check_cells
+
+# A compressed file may unpack to more than a file's limit: XML and MATLAB's cells are wordy.
+MAX_UNPACKED_BYTES = 2 * MAX_FILE_BYTES
+
+
+@dataclass(frozen=True)
+class Stored:
+    """One sheet or variable, loaded on demand.
+
+    `load` gives, by kind: "numeric" and "text", an array; "frame", a pandas DataFrame; "sheet", a
+    function from separator and decimal mark to a Grid; "group", the members' names. For the kind
+    "unsupported" it raises the reason.
+    """
+
+    kind: str
+    shape: tuple[int, ...]
+    load: Callable[[], Any]
+
+
+Contents: TypeAlias = dict[str, Stored]
+
+
+def unsupported(message: str, shape: tuple[int, ...] = ()) -> Stored:
+    def refuse() -> None:
+        raise InputError(message)
+
+    return Stored("unsupported", shape, refuse)
+
+
+def stored_array(name: str, shape: tuple[int, ...], dtype: np.dtype[Any], load: Callable[[], Any]) -> Stored:
+    """Judge an array by its declared shape and type, before any of it is read."""
+    shape = tuple(int(size) for size in shape)
+    try:
+        check_cells(shape, f"“{name}”")
+        check_unpacked(math.prod(shape) * dtype.itemsize)
+    except InputError as error:
+        return unsupported(str(error), shape)
+    if 0 in shape:
+        return unsupported(f"“{name}” is empty.", shape)
+    if dtype.kind == "c":
+        return unsupported(f"“{name}” has complex entries; only real numbers are supported.", shape)
+    if dtype.names:
+        return Stored("frame", (math.prod(shape), len(dtype.names)), lambda: _records(load()))
+    if dtype.kind in "biufSUMm":
+        return Stored("numeric" if dtype.kind in "biuf" else "text", shape, load)
+    return unsupported(f"“{name}” holds neither numbers nor text.", shape)
+
+
+def _records(array: Any) -> Any:
+    import pandas as pd
+
+    flat = array.reshape(-1)
+    return pd.DataFrame({name: flat[name] for name in array.dtype.names if flat[name].ndim == 1})
+
+
+def check_unpacked(size: int, limit: int = MAX_UNPACKED_BYTES) -> None:
+    if size > limit:
+        raise InputError(f"The file unpacks to more than the limit of {limit // 2**20:,} MB.")
+
+
+@contextmanager
+def unpacking(what: str) -> Iterator[None]:
+    """Other people's parsers raise anything at all on a damaged file, Rust's panics included."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            yield
+    except (InputError, KeyboardInterrupt, SystemExit, ImportError):
+        raise
+    except BaseException as error:
+        raise InputError(f"This {what} cannot be read. It may be damaged or cut short.") from error

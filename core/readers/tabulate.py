@@ -1,0 +1,175 @@
+"""A grid and its layout → Table: numeric columns become the matrix, text columns its labels."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..errors import InputError
+from ..table import Table
+from .choices import Choices
+from .grid import EMPTY, NUMBER, WORD, Grid, Indices, address, letters, listing
+from .headers import column_names, header_texts
+from .labels import chosen_column, distinct, naming_column
+from .layout import count, find_layout
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A table before it is transposed and cut.
+
+    Attributes:
+        about_columns: further header rows, which become annotations if the table is transposed.
+        problems: entries that are refused unless their row or column is cut away.
+    """
+
+    table: Table
+    about_columns: dict[str, list[str]] | None = None
+    problems: NDArray[np.bool_] | None = None
+    plan: "Plan | None" = None
+
+
+class Plan:
+    """The role of each row and column of a grid. Planning succeeds even where reading will not."""
+
+    def __init__(self, grid: Grid, choices: Choices) -> None:
+        self.grid, self.given = grid, choices
+        self.layout = layout = find_layout(grid, choices)
+        self.rows = rows = layout.rows
+        kinds = _block(grid.kinds, rows, np.arange(grid.kinds.shape[1]))
+        self.numbers, self.words = count(kinds == NUMBER, 0), count(kinds == WORD, 0)
+        self.filled = count(kinds != EMPTY, 0)
+        self.names = [""] * kinds.shape[1]
+        if layout.header is not None:
+            self.names = column_names(grid, layout.header, layout.above, rows)
+        allowed = 0 if choices.strays == "text" else self.numbers
+        numeric = (self.numbers > 0) & (self.words <= allowed)
+        inside = np.isin(np.arange(len(numeric)), layout.columns)
+        candidates = np.flatnonzero((self.words > 0) & ~numeric & (np.cumsum(inside[::-1])[::-1] > 0))
+        self.texts = {column: grid.text(rows, column) for column in candidates.tolist()}
+        self.label = self._label_column(inside)
+        if self.label is not None:
+            numeric[self.label] = False
+        self.numeric = np.flatnonzero(numeric & inside)
+        self.textual = [column for column in self.texts if inside[column] and column != self.label]
+
+    def _label_column(self, inside: NDArray[np.bool_]) -> int | None:
+        chosen = self.given.label_column
+        if chosen is None:
+            first = int(self.filled.nonzero()[0][0])
+            unnamed = self.layout.header is not None and self.names[first] in ("", "Unnamed: 0")
+            others = any(self.names[first + 1 :]) and self.numbers[first + 1 :].any()
+            if unnamed and others and (self.words[first] or self._is_index(first, inside)):
+                return first
+            return naming_column(self.texts)
+        return chosen_column(chosen, self.names)
+
+    def _is_index(self, column: int, inside: NDArray[np.bool_]) -> bool:
+        return self.filled[column] == len(self.rows) and not (self.given.cells and inside.sum() == 1)
+
+    @property
+    def choices(self) -> Choices:
+        """The given choices, with every guess filled in."""
+        used = np.intersect1d(self.layout.columns, np.flatnonzero(self.filled))
+        return replace(
+            self.given,
+            cells=self.given.cells or f"{address(self.rows[0], used[0])}:{address(self.rows[-1], used[-1])}",
+            header_row=0 if self.layout.header is None else self.layout.header + 1,
+            label_column="" if self.label is None else letters(self.label),
+            separator=self.grid.separator,
+            decimal=None if self.grid.doubt else self.grid.decimal,
+        )
+
+    def name(self, column: int) -> str:
+        return self.names[column] or f"column {letters(column)}"
+
+    def draft(self) -> Draft:
+        grid, layout, rows = self.grid, self.layout, self.rows
+        if grid.doubt:
+            raise InputError(grid.doubt)
+        self._check_lengths()
+        if not self.numeric.size:
+            raise InputError("No column holds mostly numbers. Check the separator and the decimal mark.")
+        notes = [*grid.notes, *layout.notes, *self._notes()]
+        names = distinct([self.name(column) for column in [*self.numeric.tolist(), *self.textual]], notes)
+        labels = None
+        if self.label is not None:
+            labels = self.texts.get(self.label) or grid.text(rows, self.label)
+        table = Table(
+            _block(grid.numbers, rows, self.numeric).copy(),
+            labels,
+            None if layout.header is None else names[: len(self.numeric)],
+            {name: self.texts[c] for name, c in zip(names[len(self.numeric) :], self.textual, strict=True)},
+            notes,
+        )
+        about = {}
+        for row in layout.above:
+            if row != layout.header:
+                texts = header_texts(grid, row, rows)
+                title = "" if self.label is None else texts[self.label]
+                about[title or f"row {row + 1}"] = [texts[column] for column in self.numeric]
+        stray = _block(grid.kinds, rows, self.numeric) == WORD if self.words[self.numeric].any() else None
+        return Draft(table, about, stray, self)
+
+    def _check_lengths(self) -> None:
+        """A line with too few or too many cells puts numbers under the wrong names."""
+        if self.grid.lengths is None:
+            return
+        lengths = self.grid.lengths[self.rows]
+        tally = np.bincount(lengths)
+        usual = int(lengths[(tally[lengths] == tally.max()).argmax()])
+        header = self.layout.header
+        spaced = self.grid.separator == " "
+        if header is not None and not spaced and tally[self.grid.lengths[header] :][:1].any():
+            usual = int(self.grid.lengths[header])
+        needed = usual if spaced else min(usual, self.numeric.max(initial=0) + 1)
+        short = (lengths < min(needed, self.layout.columns[-1] + 1)) & (
+            spaced or self.given.strays != "missing"
+        )
+        long = (self.grid.kinds[self.rows, usual : self.layout.columns[-1] + 1] != EMPTY).any(axis=1)
+        if (short | long).any():
+            at = (short | long).argmax()
+            advice = "Check the separator, or choose a cell range without it."
+            if short[at] and not spaced:
+                advice = (
+                    "The file may be cut short. To read the absent cells as gaps, treat strays as missing."
+                )
+            raise InputError(
+                f"The rows differ in length: row {self.rows[at] + 1} has {lengths[at]:,} cells "
+                f"where {usual:,} are expected. {advice}"
+            )
+
+    def _notes(self) -> list[str]:
+        layout, notes = self.layout, []
+        if layout.header is None:
+            notes.append("No row is taken as a header.")
+        else:
+            notes.append(f"Row {layout.header + 1} holds the column names.")
+        if more := [row + 1 for row in layout.above if row != layout.header]:
+            notes.append(f"Further header rows, such as units or groups: {listing(more)}.")
+        if self.label is not None:
+            notes.append(f"Column {letters(self.label)} holds the row labels.")
+        if self.textual:
+            notes.append(f"Text columns kept as labels: {listing([self.name(c) for c in self.textual])}.")
+        for column in [c for c in self.texts if self.numbers[c] and c in layout.columns][:5]:
+            row = self.rows[(self.grid.kinds[self.rows, column] == WORD).argmax()]
+            notes.append(
+                f"“{self.name(column)}” has some numbers but is read as text, "
+                f"because of cells like {self.grid.describe(row, column)}."
+            )
+        valueless = np.intersect1d(layout.columns, np.flatnonzero(self.numbers + self.words == 0))
+        if named := [self.name(column) for column in valueless if self.names[column] or self.filled[column]]:
+            notes.append(f"Columns left out because they have no values: {listing(named)}.")
+        if self.numeric.size > 1 and len(self.rows) > 4 and layout.header is not None:
+            first = self.grid.numbers[self.rows, self.numeric[0]]
+            if first[0] in (0, 1) and np.array_equal(first, first[0] + np.arange(len(first))):
+                name = self.name(self.numeric[0])
+                notes.append(f"“{name}” counts the rows. If it is no measurement, make it the label column.")
+        return notes
+
+
+def _block(array: NDArray[Any], rows: Indices, columns: Indices) -> NDArray[Any]:
+    """The cells at these ascending rows and columns; a view where they are consecutive."""
+    runs = [slice(at[0], at[-1] + 1) if at[-1] - at[0] + 1 == len(at) else at for at in (rows, columns)]
+    return array[runs[0]][:, runs[1]]
