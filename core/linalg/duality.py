@@ -54,6 +54,11 @@ class Duality:
         return self.v * self.s
 
     @property
+    def shares(self) -> Array:
+        """Each λₖ over Σλ."""
+        return np.diff(self.layers.kept)
+
+    @property
     def tau(self) -> Array:
         """τ₁, τ₂, …: the share of Σλ that the first terms keep."""
         return self.layers.kept[1:]
@@ -103,11 +108,11 @@ def duality(X: MatrixLike, k: int | None = None, *, prepare: Preparation = "raw"
     table = finite_table(X, "X")
     values, size = _prepared(table.values, prepare)
     found = layers(values, k)
-    u, s, v = found.triples.u, found.triples.s, found.triples.v
+    s = found.triples.s
     rank = int(np.count_nonzero(s > rank_tolerance(table.shape, s[0], table.precision, size)))
     if rank and not 1e-150 < s[0] < 1e150:
         raise InputError(f"σ₁ is {s[0]:.3g}, so λ₁ = σ₁² is out of range. Rescale X or standardise it.")
-    kept = Layers(SVD(u[:, :rank], s[:rank], v[:, :rank]), found.remainder if rank == len(s) else 0.0)
+    kept = Layers(found.leading(rank), found.remainder if rank == len(s) else 0.0)
     analysed = table if prepare == "raw" else replace(table, values=values, exact=None, entries=None)
     return Duality(analysed, kept, rank == len(s) < min(table.shape))
 

@@ -22,6 +22,9 @@ class Layers:
     def count(self) -> int:
         return len(self.triples.s)
 
+    def leading(self, k: int) -> SVD:
+        return SVD(self.triples.u[:, :k], self.triples.s[:k], self.triples.v[:, :k])
+
     def between(
         self, start: int, stop: int, rows: Picks = slice(None), columns: Picks = slice(None)
     ) -> Array:

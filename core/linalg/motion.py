@@ -15,17 +15,17 @@ _VISIBLE_STRETCH = (0.4, 4.0)
 
 @dataclass(frozen=True, eq=False)
 class Motion:
-    """`frames` runs from rest to `u @ sigma @ v.T / shrink`, in the larger of the two spaces."""
+    """`frames` runs from rest to `u @ sigma @ v.T / shrink`, in the larger of the two spaces.
+
+    The `negated` columns of `v` depart from the sign rule, so that only a matrix that mirrors shows a mirror.
+    """
 
     u: Array
     sigma: Array
     v: Array
     frames: Array
     shrink: float
-
-    @property
-    def v_reflects(self) -> bool:
-        return bool(np.linalg.det(self.v) < 0)
+    negated: list[int]
 
     @property
     def u_reflects(self) -> bool:
@@ -33,8 +33,10 @@ class Motion:
 
 
 def motion(view: Slice) -> Motion:
-    v = np.hstack([view.inputs.paired, view.inputs.lost])
-    u = np.hstack([view.outputs.paired, view.outputs.lost])
+    usual = np.hstack([view.inputs.paired, view.inputs.lost])
+    u, v = _without_needless_mirrors(
+        np.hstack([view.outputs.paired, view.outputs.lost]), usual.copy(), len(view.s)
+    )
     rows, columns = len(u), len(v)
     size = max(rows, columns)
     sigma = np.zeros((rows, columns))
@@ -56,7 +58,19 @@ def motion(view: Slice) -> Motion:
         *((1 - t) * turned + t * stretched for t in times),
         *(widened(part_of_turn(u, t)) @ stretched for t in times),
     ]
-    return Motion(u, sigma, v, np.array(frames), shrink)
+    return Motion(u, sigma, v, np.array(frames), shrink, np.flatnonzero((v != usual).any(axis=0)).tolist())
+
+
+def _without_needless_mirrors(u: Array, v: Array, rank: int) -> tuple[Array, Array]:
+    """A pair may change sign together, and a null vector on its own."""
+    tied_to_pairs = u if len(v) > rank else v
+    if rank and len(tied_to_pairs) == rank and np.linalg.det(tied_to_pairs) < 0:
+        u[:, rank - 1] *= -1
+        v[:, rank - 1] *= -1
+    for turn in (u, v):
+        if len(turn) > rank and np.linalg.det(turn) < 0:
+            turn[:, -1] *= -1
+    return u, v
 
 
 def part_of_turn(turn: Array, t: float) -> Array:

@@ -12,7 +12,7 @@ from ..table import Array, ExactMatrix, MatrixLike, Table, as_array, finite_tabl
 from .conventions import frobenius, leading_signs, rank_tolerance
 from .exact import Vector, eliminate, exact_rank, orthogonalise
 from .frame import Frame
-from .svd import factor
+from .svd import SVD, factor
 
 SpaceName: TypeAlias = Literal["row", "null", "column", "left_null"]
 
@@ -99,6 +99,10 @@ class Subspaces:
     @property
     def left_null(self) -> Subspace:
         return Subspace(self.left, self.rank, self.left.size)
+
+    def leading(self, k: int) -> SVD:
+        """The first k of the `rank` singular pairs."""
+        return SVD(self.column.basis(k), self.s[: min(k, self.rank)], self.row.basis(k))
 
     def space(self, name: SpaceName) -> Subspace:
         return {"row": self.row, "null": self.null, "column": self.column, "left_null": self.left_null}[name]

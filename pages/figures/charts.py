@@ -58,9 +58,11 @@ def heat_map(
         "hovertemplate": "%{z:.4~g}<extra></extra>",
     }
     if max(values.shape) <= _MOST_WRITTEN:
-        text = [["" if np.isnan(value) else number(value, digits=3) for value in row] for row in values]
+        digits = 3 if values.shape[1] <= 4 else 2
+        text = [["" if np.isnan(value) else number(value, digits=digits) for value in row] for row in values]
         trace |= {"text": text, "texttemplate": "%{text}", "xgap": 2, "ygap": 2}
-        trace["textfont"] = {"size": 16 if values.shape[1] <= 4 else 12}
+        # Plotly's own choice fits the cell, but is huge in a big one.
+        trace["textfont"] = {"size": 16 if values.shape[1] <= 3 else "auto"}
     across, down = _cells(columns, values.shape[1]), _cells(rows, values.shape[0])
     return figure([trace], title, xaxis=across, yaxis=down | {"autorange": "reversed"})
 
@@ -90,7 +92,11 @@ def spectrum(
         "customdata": [number(value) for value in shown],
     }
     if len(values) <= _MOST_WRITTEN:
-        trace |= {"text": trace["customdata"], "cliponaxis": False, "textfont": {"color": INK}}
+        trace |= {
+            "text": [number(value, digits=3) for value in shown],
+            "cliponaxis": False,
+            "textfont": {"color": INK, "size": 14},
+        }
     vertical = axis(rangemode="tozero")
     if log:
         # Zero has no place on a log axis, so it sits on the floor, written as 0.
@@ -102,7 +108,7 @@ def spectrum(
         trace |= {"type": "scatter", "mode": "markers+text", "textposition": "top center"}
         trace["marker"]["size"] = 11 if len(values) <= _MOST_BARS else 5
     else:
-        trace |= {"type": "bar", "textposition": "outside", "width": 0.7}
+        trace |= {"type": "bar", "textposition": "outside", "constraintext": "none", "width": 0.7}
     horizontal = axis("k", zeroline=False, showgrid=False, range=[0.3, len(values) + 0.7])
     if len(values) <= 15:
         horizontal |= {"tickvals": numbers}

@@ -10,7 +10,7 @@ import numpy as np
 from core.table import Array
 
 from .live import Live, Value, stack
-from .scene import Curves, Dots, Label, Mark, Pane
+from .scene import Curves, Dots, Label, Mark, Pane, Segments
 from .style import MUTED, Trace, axis, faded, figure, tinted
 
 _ELEVATION, _AZIMUTH = math.radians(20), math.radians(28)
@@ -25,7 +25,7 @@ class Space:
     radius: float
     traces: list[Trace] = field(default_factory=list)
     marks: list[Mark] = field(default_factory=list)
-    _to_keep_in_view: list[Array] = field(default_factory=list)
+    eye: Array = field(default_factory=lambda: viewpoint(None))
 
     @property
     def dim(self) -> int:
@@ -45,11 +45,12 @@ class Space:
             end = basis[:, 0] * self.radius / np.abs(basis).max()
             self.add_line(np.array([-end, end]), colour, name)
             self.add(Label(0.92 * self._upper(end), name, colour))
-            self._to_keep_in_view.append(basis[:, 0])
+            # Unseen, and there only to keep labels off the line.
+            self.add(Segments([-end], [end], opacity=0))
         elif count == 2:
             corners = self._plane_corners(basis)
             self._add_polygon(corners, colour, name)
-            self.add(Label(0.9 * max(corners, key=self._leftward), name, colour))
+            self.add(Label(0.85 * max(corners, key=self._leftward), name, colour))
         else:
             self._add_cube(colour, name)
             self.add(
@@ -76,7 +77,7 @@ class Space:
             scene = {
                 f"{letter}axis": axis(name, **ticks) for letter, name in zip("xyz", self.axes, strict=True)
             }
-            camera = {"eye": dict(zip("xyz", 2 * self._eye(), strict=True))}
+            camera = {"eye": dict(zip("xyz", 2 * self.eye, strict=True))}
             layout = {
                 "scene": {**scene, "camera": camera, "hovermode": False},
                 "margin": {"l": 0, "r": 0, "b": 0},
@@ -92,7 +93,13 @@ class Space:
         if self.dim == 1:
             horizontal |= {"anchor": "free", "position": 0.42, "ticks": "outside", "tickcolor": MUTED}
         plane = figure(
-            self.traces, self.title, xaxis=horizontal, yaxis=vertical, hovermode=False, dragmode=False
+            self.traces,
+            self.title,
+            xaxis=horizontal,
+            yaxis=vertical,
+            hovermode=False,
+            dragmode=False,
+            margin={"b": 48},
         )
         return Pane(plane, self.marks, share)
 
@@ -109,7 +116,7 @@ class Space:
             return
         fan = range(1, len(corners) - 1)
         self._add_mesh(corners, [(0, k, k + 1) for k in fan], colour, name, 0.25)
-        self.add_line(outline, colour, name, width=1)
+        self.add_line(outline, colour, name, width=1.5)
 
     def _add_cube(self, colour: str, name: str) -> None:
         corners = self.radius * np.array(list(itertools.product((-1, 1), repeat=3)))
@@ -130,7 +137,6 @@ class Space:
         if self.dim == 2:
             return self.radius * np.array([[-1.0, 1], [1, 1], [1, -1], [-1, -1]])
         normal = np.cross(*basis.T)
-        self._to_keep_in_view.append(normal)
         corners = []
         for free in np.flatnonzero(np.abs(normal) > 1e-9):
             for signs in itertools.product((-1.0, 1.0), repeat=2):
@@ -142,26 +148,25 @@ class Space:
         # Just inside the box, because plotly drops what rounding puts outside it.
         return 0.999 * self.radius * np.array(corners)[np.argsort(np.arctan2(*around.T))]
 
-    def _eye(self) -> Array:
-        """The usual viewpoint, or the nearest one that shows no plane edge-on and no line end-on."""
-        turns = np.radians([0, 10, -10, 20, 30, 40, -45, -55, -65, -80, -90, 80, 90, 100, 120, -140, 180])
-        flat = math.cos(_ELEVATION)
-        eyes = [
-            np.array([flat * np.cos(a), flat * np.sin(a), math.sin(_ELEVATION)]) for a in _AZIMUTH + turns
-        ]
-        clear = (
-            eye for eye in eyes if all(0.3 < abs(eye @ unit) < 0.7 for unit in self._to_keep_in_view[:1])
-        )
-        return next(clear, eyes[0])
-
     def _upper(self, end: Array) -> Array:
         return end if end[-1] + 1e-3 * end.sum() > 0 else -end
 
     def _leftward(self, corner: Array) -> float:
         if self.dim == 2:
             return float(corner[1] - corner[0])
-        eye = self._eye()
-        return float(corner @ [eye[1], -eye[0], 0.3])
+        eye = self.eye
+        return float(corner @ [eye[1], -eye[0], 1.2])
+
+
+def viewpoint(basis: Array | None) -> Array:
+    """The usual direction to look from, or the nearest that shows this plane not edge-on, or line not end-on."""
+    turns = np.radians([0, 10, -10, 20, 30, 40, -45, -55, -65, -80, -90, 80, 90, 100, 120, -140, 180])
+    flat = math.cos(_ELEVATION)
+    eyes = [np.array([flat * np.cos(a), flat * np.sin(a), math.sin(_ELEVATION)]) for a in _AZIMUTH + turns]
+    if basis is None or basis.shape not in ((3, 1), (3, 2)):
+        return eyes[0]
+    pole = basis[:, 0] if basis.shape[1] == 1 else np.cross(*basis.T)
+    return next((eye for eye in eyes if 0.25 < abs(eye @ pole) < 0.62), eyes[0])
 
 
 def round_up(size: float) -> float:

@@ -38,7 +38,7 @@ _AXIS = {
     "linecolor": GRID,
     "automargin": True,
     "exponentformat": "e",
-    "title": {"standoff": 8},
+    "title": {"standoff": 6},
 }
 _SCENE_AXIS = {
     "gridcolor": MUTED,
@@ -48,7 +48,8 @@ _SCENE_AXIS = {
     "linecolor": MUTED,
     "showspikes": False,
     "showbackground": True,
-    "backgroundcolor": "rgba(128,128,128,0.06)",
+    # WebGL takes this as already multiplied by its opacity; it is mid grey at 7%.
+    "backgroundcolor": "rgba(9,9,9,0.07)",
     "exponentformat": "e",
     "tickfont": {"size": 12, "color": MUTED},
 }
@@ -59,7 +60,7 @@ TEMPLATE = {
             "size": 15,
             "family": '"Source Sans", "Segoe UI", Helvetica, Arial, sans-serif',
         },
-        "title": {"x": 0.5, "y": 1, "yanchor": "top", "pad": {"t": 8}, "font": {"size": 17}},
+        "title": {"x": 0.5, "xref": "paper", "y": 1, "yanchor": "top", "pad": {"t": 8}, "font": {"size": 17}},
         "paper_bgcolor": "rgba(0,0,0,0)",
         "plot_bgcolor": "rgba(0,0,0,0)",
         "margin": {"l": 10, "r": 10, "t": 34, "b": 10},
@@ -70,7 +71,12 @@ TEMPLATE = {
         "modebar": {"bgcolor": "rgba(0,0,0,0)", "color": MUTED, "activecolor": INK},
         "xaxis": _AXIS,
         "yaxis": _AXIS,
-        "scene": {"xaxis": _SCENE_AXIS, "yaxis": _SCENE_AXIS, "zaxis": _SCENE_AXIS, "dragmode": "turntable"},
+        "scene": {
+            "xaxis": _SCENE_AXIS,
+            "yaxis": _SCENE_AXIS,
+            "zaxis": _SCENE_AXIS,
+            "dragmode": "turntable",
+        },
     }
 }
 

@@ -11,7 +11,7 @@ from core.table import Array
 from .live import Live, stack, variable
 from .numbers import indexed, real_space
 from .scene import Arrow, Handle, Scene, Segments, Term, subscript
-from .space import Space, flat_through, round_up
+from .space import Space, flat_through, round_up, viewpoint
 from .style import ACCENT, COLUMN, INK, LEFT_NULL, MUTED, NULL, ROW
 
 _REACH = 3.0
@@ -76,7 +76,8 @@ def _box(
         axes = [indexed(role.vector, k) for k in side.axes]
         box = Space(f"{title}: a {side.dim}-D slice of {real_space(size)}", axes, radius)
     parts = [(side.paired, role.paired_colour, role.paired), (side.lost, role.lost_colour, role.lost)]
-    # The larger space comes first, so that it decides the viewpoint and the smaller is drawn on top.
+    box.eye = viewpoint(side.paired)
+    # The smaller space is drawn on top.
     for basis, colour, name in sorted(parts, key=lambda part: -part[0].shape[1]) if with_spaces else []:
         if side.axes is None or basis.size:
             box.add_subspace(basis, colour, f"{name} space", is_slice=side.axes is not None)
@@ -85,8 +86,15 @@ def _box(
 
 def usual_point(side: Side) -> Array:
     """A round point with a clear part in each of the side's two subspaces."""
-    directions = np.hstack([side.paired[:, :1], side.lost[:, :1], side.paired[:, 1:]])
-    return np.round(2 * directions @ np.array([2, 1.5, 0.8])[: directions.shape[1]]) / 2
+    eye = viewpoint(side.paired)
+    # In 3-D each part lies as flat to the screen as it can, so that it shows at full length.
+    across = np.array([-eye[1], eye[0], 0.7]) if side.dim == 3 else np.array([1, 0.6])[: side.dim]
+    point = np.zeros(side.dim)
+    for basis, length in ((side.paired, 2.4), (side.lost, 1.8)):
+        if basis.size:
+            part = basis @ (basis.T @ across) + 1e-3 * basis[:, 0]
+            point += length * part / np.linalg.norm(part)
+    return np.round(2 * point) / 2
 
 
 def spaces_scene(mapping: Mapping) -> Scene:

@@ -5,22 +5,18 @@ from functools import partial
 import streamlit as st
 
 from core import InputError, Table
-from core.limits import MAX_CELLS
 from core.linalg.exact import Reduction
 from core.linalg.subspaces import SpaceName, Subspaces
 
 from ..figures import latex
 from ..figures.charts import heat_map, names_at, sampling_note, spread
-from ..figures.numbers import indexed, real_space
+from ..figures.numbers import real_space
 from ..figures.style import SPACE_COLOURS, SPACE_TITLES, tinted
 from ..widgets import scene, tables, text
 from ..widgets.dataset import Dataset
 from . import elimination
 
-_LISTED = 5
 _MAPPED = 20
-# A CSV takes about 20 bytes a number.
-_MOST_DOWNLOADED = MAX_CELLS // 5
 _EXACT_NAMES: dict[SpaceName, str] = {
     "row": "Nonzero rows of the RREF",
     "null": "Special solutions",
@@ -45,29 +41,22 @@ def render(dataset: Dataset, spaces: Subspaces) -> None:
 
 def basis_table(spaces: Subspaces, name: SpaceName, limit: int) -> Table:
     space, is_input = spaces.space(name), name in ("row", "null")
-    basis = space.basis(limit)
-    names = [indexed("v" if is_input else "u", space.start + k) for k in range(basis.shape[1])]
-    return Table(basis, spaces.table.column_labels if is_input else spaces.table.row_labels, names)
+    labels = spaces.table.column_labels if is_input else spaces.table.row_labels
+    return tables.of_vectors(space.basis(limit), "v" if is_input else "u", labels, space.start)
 
 
 def _space(spaces: Subspaces, name: SpaceName, reduction: Reduction | None) -> None:
     space, colour = spaces.space(name), SPACE_COLOURS[name]
     text.line(
-        (SPACE_TITLES[name].capitalize(), colour), f": dimension {space.dim:,} in {real_space(space.ambient)}"
+        (SPACE_TITLES[name].capitalize(), colour),
+        f": dimension {space.dim:,} in {real_space(space.ambient)}" + ", orthonormal basis" * bool(space.dim),
     )
     if not space.dim:
         text.note("It is {0}, a single point, and its basis is empty.")
         return
-    most = min(space.dim, max(1, _MOST_DOWNLOADED // space.ambient))
-    whole = partial(basis_table, spaces, name, most)
-    tables.show(
-        f"{name.replace('_', '-')}-space", basis_table(spaces, name, min(most, _LISTED)), whole, colour
+    tables.show_leading(
+        f"{name.replace('_', '-')}-space", partial(basis_table, spaces, name), space.dim, colour
     )
-    if space.dim > min(most, _LISTED):
-        rest = "all" if most == space.dim else f"the first {most:,}, which is the size limit"
-        text.note(
-            f"The first {min(most, _LISTED)} of {space.dim:,} orthonormal vectors. The file has {rest}."
-        )
     if reduction:
         text.note(f"{_EXACT_NAMES[name]}, exactly:")
         st.latex(latex.coloured(latex.columns(getattr(reduction, name)), colour))

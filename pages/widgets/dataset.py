@@ -4,30 +4,28 @@ import itertools
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import IO, Any, TypeVar
+from typing import Any, TypeVar
 
 import streamlit as st
 
-from core import Table, parse_matrix, read_table
+from core import Table, parse_matrix
 from core.examples import EXAMPLES, Example
+from core.readers.source import Source
 
 T = TypeVar("T")
 
 
-@dataclass(eq=False)
+@dataclass(frozen=True, eq=False)
 class Upload:
-    """A file and the choices it is read with. `problem` says why they give no matrix, if they do not."""
+    """An opened file and the choices that it is read with."""
 
     name: str
-    file: IO[bytes]
+    source: Source
     item: str | None = None
     choices: dict[str, Any] = field(default_factory=dict)
-    problem: str | None = None
 
     def read(self) -> "Dataset":
-        return Dataset(
-            self.name, read_table(self.file, self.item, **self.choices), upload=self, is_private=True
-        )
+        return Dataset(self.name, self.source.table(self.item, **self.choices), upload=self, is_private=True)
 
 
 @dataclass(eq=False)
@@ -50,6 +48,14 @@ class Dataset:
     @property
     def example(self) -> Example | None:
         return EXAMPLES[self.example_id] if self.example_id else None
+
+    @property
+    def is_image(self) -> bool:
+        return (
+            self.upload.source.format == "image"
+            if self.upload
+            else bool(self.example and self.example.is_image)
+        )
 
     def cached(self, slot: str, key: Any, compute: Callable[[], T], doing: str = "Computing…") -> T:
         """`compute()`, kept until `slot` is asked for with another `key`. One result a slot bounds the memory."""

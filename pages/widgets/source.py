@@ -1,6 +1,5 @@
 """The sidebar where the matrix is picked, typed or uploaded."""
 
-import io
 import os
 from pathlib import Path
 
@@ -8,7 +7,7 @@ import streamlit as st
 
 from core import InputError
 from core.examples import EXAMPLES
-from core.limits import MAX_FILE_BYTES
+from core.readers.source import FileLike, open_source
 
 from ..figures.numbers import shape_text
 from . import grid, text
@@ -18,24 +17,28 @@ from .state import session
 
 def open_start_file() -> None:
     """Load the file that the `fourspaces` command was given."""
-    if name := os.environ.get("FOURSPACES_FILE"):
-        try:
-            with open(name, "rb") as file:
-                # One byte past the limit is enough for the reader to refuse it.
-                read_upload(Upload(Path(name).name, io.BytesIO(file.read(MAX_FILE_BYTES + 1))))
-        except OSError as error:
-            session().problem = f"{Path(name).name} could not be opened: {error.strerror}."
+    if path := os.environ.get("FOURSPACES_FILE"):
+        open_file(Path(path).name, path)
+
+
+def open_file(name: str, file: FileLike) -> None:
+    try:
+        with st.spinner("Opening the file…", show_time=True):
+            upload = Upload(name, open_source(file))
+    except InputError as error:
+        session().problem = f"{name}: {error}"
+    else:
+        read_upload(upload)
 
 
 def read_upload(upload: Upload) -> None:
-    """Make `upload` the matrix. If it cannot be read, the last good matrix stays."""
+    """Make `upload` the matrix. If its choices give none, the last good matrix stays."""
     state = session()
-    state.upload, upload.problem = upload, None
+    state.upload = upload
     try:
         with st.spinner("Reading the file…", show_time=True):
             state.pick(upload.read())
     except InputError as error:
-        upload.problem = str(error)
         state.problem = f"{upload.name}: {error}"
 
 
@@ -49,7 +52,7 @@ def sidebar(default_example: str) -> Dataset:
         help="CSV and other text, Excel, .mat, .npy, .npz, HDF5, Parquet, Matrix Market, PNG or JPEG.",
     )
     if file and file.file_id != st.session_state.get("upload-read"):
-        read_upload(Upload(file.name, file))
+        open_file(file.name, file)
         st.session_state["upload-read"] = file.file_id
     dataset = state.dataset(default_example)
     with picker:
@@ -105,7 +108,7 @@ def _text_editor(dataset: Dataset) -> None:
         on_change=apply,
         height=110,
         label_visibility="collapsed",
-        placeholder="1 2 3; 4 5 6\nor paste from a spreadsheet,\nMATLAB, numpy, R or LaTeX",
+        placeholder="1 2 3; 4 5 6\nor paste from Excel, R,\nMATLAB, numpy, LaTeX…",
         persist_state="session",
     )
     # Leaving the field applies it, so the button has only to take the focus.

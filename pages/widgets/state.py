@@ -30,7 +30,10 @@ class Shown:
 
 @dataclass
 class Session:
-    """`picked` is None until the user picks a matrix. `typed` and `uploaded` stay within reach after that."""
+    """`picked` is None until the user picks a matrix. `typed` and `uploaded` stay within reach after that.
+
+    `upload` is the latest file with its latest choices, even if they give no matrix.
+    """
 
     page: str = ""
     picked: Dataset | None = None

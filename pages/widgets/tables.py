@@ -10,12 +10,16 @@ import numpy as np
 import streamlit as st
 
 from core import Table
+from core.table import Array
 
-from ..figures.numbers import number, tidy
+from ..figures.numbers import indexed, number, tidy
 from . import text
 from .state import session
 
-_MOST_ROWS, _MOST_COLUMNS = 200, 30
+_MOST_ROWS, _MOST_COLUMNS = 100, 30
+_MOST_LISTED = 5
+# A CSV takes about 20 bytes a number.
+_MOST_DOWNLOADED = 10_000_000
 
 
 def show(
@@ -41,6 +45,21 @@ def show(
                 f"{min(rows, _MOST_ROWS):,} of {rows:,} rows and {min(columns, _MOST_COLUMNS)} of {columns:,}"
             )
             text.aside(f"Showing {start} columns; the file has all.")
+
+
+def show_leading(name: str, first: Callable[[int], Table], count: int, colour: str | None = None) -> None:
+    """The first few of `count` columns, where `first(k)` makes a table of k. The file has as many as fit."""
+    listed = first(min(count, _MOST_LISTED))
+    most = min(count, max(listed.shape[1], _MOST_DOWNLOADED // listed.shape[0]))
+    show(name, listed, lambda: first(most), colour)
+    if count > _MOST_LISTED:
+        rest = "all" if most == count else f"the first {most:,}, which is the size limit"
+        text.note(f"The first {_MOST_LISTED} of {count:,} vectors. The file has {rest}.")
+
+
+def of_vectors(vectors: Array, letter: str, labels: list[str] | None, start: int = 0) -> Table:
+    """Columns headed v₁, v₂, … for the letter "v"."""
+    return Table(vectors, labels, [indexed(letter, start + k) for k in range(vectors.shape[1])])
 
 
 def download(name: str, whole: Callable[[], Table], label: str = "CSV", corner: str = "") -> None:

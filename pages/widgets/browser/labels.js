@@ -28,10 +28,11 @@ function candidates({ at, away, label, size }, area, font) {
   );
 }
 
-export function placeLabels(labels, area, font) {
+export function placeLabels(labels, obstacles, area, font) {
   const spot = ([x, y], half) => ({ x: x - half, y: y - half, width: 2 * half, height: 2 * half });
   const visible = labels.filter(({ at }) => overlap(spot(at, 1), area) > 0);
   const taken = visible.map(({ at, optional }) => spot(at, optional ? 2 : 5));
+  taken.push(...obstacles.map(({ at, half }) => spot(at, half)));
   const crowding = (box) => taken.reduce((sum, other) => sum + overlap(box, other), 0);
   return visible.flatMap((label) => {
     const boxes = candidates(label, area, font).slice(0, label.optional ? TURNS.length : undefined);

@@ -2,6 +2,7 @@
 import { evaluate, mix, subtract } from "./formulas.js";
 import { placeLabels, runs } from "./labels.js";
 
+const MOST_AVOIDED = 6;
 const DASHES = { solid: "none", dash: "9 5", dot: "2 5" };
 
 export function svg(tag, attributes = {}, ...children) {
@@ -43,12 +44,13 @@ function clipped(corners, limit) {
 }
 
 const SHAPES = {
-  Arrow(mark, value, project, labels) {
+  Arrow(mark, value, project, { labels, avoid }) {
     const end = value(mark.tip);
     const [tip, tail] = [project(end), project(value(mark.tail) ?? end.map(() => 0))];
     const away = subtract(tip, tail);
     const length = Math.hypot(...away);
     if (mark.label) labels.push({ ...mark, at: tip, away, size: 18 });
+    avoid(tail, tip);
     const paint = { fill: mark.colour, opacity: mark.opacity };
     if (length < 1) return [svg("circle", { cx: tip[0], cy: tip[1], r: mark.width + 1, ...paint })];
     const head = Math.min(1, (6 + 3 * mark.width) / length);
@@ -64,22 +66,26 @@ const SHAPES = {
     const paths = lines.filter((line) => line.length).map((line) => polyline(once(line.map(project))));
     return [stroke(paths.map((path) => path + (mark.fill ? "Z" : "")).join(""), mark)];
   },
-  Segments(mark, value, project) {
+  Segments(mark, value, project, { avoid }) {
     const ends = value(mark.ends);
-    const paths = value(mark.starts).map((start, i) => polyline([project(start), project(ends[i])]));
-    return [stroke(paths.join(""), mark)];
+    const segments = value(mark.starts).map((start, i) => [project(start), project(ends[i])]);
+    if (segments.length <= MOST_AVOIDED) for (const segment of segments) avoid(...segment);
+    return [stroke(segments.map(polyline).join(""), mark)];
   },
   Dots(mark, value, project) {
     const paths = value(mark.points).map((point) => `${polyline([project(point)])}h0`);
     return [stroke(paths.join(""), { ...mark, width: 2 * mark.radius, dash: "solid" })];
   },
-  Label(mark, value, project, labels) {
+  Label(mark, value, project, { labels }) {
     const point = value(mark.at);
     const at = project(point);
     labels.push({ ...mark, at, away: subtract(at, project(point.map(() => 0))) });
     return [];
   },
-  Handle: () => [],
+  Handle(mark, value, project, { obstacles }) {
+    obstacles.push({ at: project(value({ kind: "Live", op: "variable", args: [mark.name] })), half: 11 });
+    return [];
+  },
 };
 
 function extremes(pixels) {
@@ -105,10 +111,14 @@ function lettering({ label, colour, size, box, optional }, theme) {
 }
 
 export function drawMarks(marks, variables, project, area, theme) {
-  const labels = [];
+  const [labels, obstacles] = [[], []];
+  const avoid = (from, to) => {
+    const count = Math.min(60, Math.ceil(Math.hypot(...subtract(to, from)) / 8));
+    for (let i = 0; i < count; i++) obstacles.push({ at: mix(from, to, i / count), half: 2 });
+  };
   const value = (node) => evaluate(node, variables);
-  const shapes = marks.flatMap((mark) => SHAPES[mark.kind](mark, value, project, labels));
-  const text = placeLabels(labels, area, theme.font).map((label) => lettering(label, theme));
+  const shapes = marks.flatMap((mark) => SHAPES[mark.kind](mark, value, project, { labels, obstacles, avoid }));
+  const text = placeLabels(labels, obstacles, area, theme.font).map((label) => lettering(label, theme));
   const viewBox = `${area.x} ${area.y} ${area.width} ${area.height}`;
   return svg("svg", { ...area, viewBox }, ...shapes, ...text);
 }

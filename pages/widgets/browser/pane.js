@@ -5,7 +5,7 @@ import { drawMarks, svg } from "./marks.js";
 import { currentEye, drawingArea, followCamera, projector, release } from "./projection.js";
 
 const CONFIG = { displaylogo: false, showSendToCloud: false, scrollZoom: false, showTips: false };
-const CUBE_SIDE = 1.08;
+const CUBE_SIDE = 1.2;
 
 export class Pane {
   constructor(scene, index) {
@@ -48,8 +48,8 @@ export class Pane {
     if (layout.scene) {
       // Parallel projection keeps parallel lines parallel. It has no distance, so the box sets the size.
       const { x = 1, y = 1, z = 1 } = layout.scene.aspectratio ?? {};
-      const fit = CUBE_SIDE * Math.min(1, layout.width / height / 1.08);
-      layout.scene.camera = { ...layout.scene.camera, projection: { type: "orthographic" } };
+      const fit = CUBE_SIDE * Math.min(1, layout.width / height / 1.05);
+      layout.scene.camera = { center: { x: 0, y: 0, z: -0.08 }, ...layout.scene.camera, projection: { type: "orthographic" } };
       layout.scene.aspectmode = "manual";
       layout.scene.aspectratio = { x: fit * x, y: fit * y, z: fit * z };
     }
