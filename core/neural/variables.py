@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Mapping
 from dataclasses import dataclass
 
 from .axes import LAYOUTS, Shape, decoder_fit, sizes_by_role, words
@@ -38,11 +38,15 @@ class VariableGuess:
 
 
 def guess_variables(shapes: Mapping[str, Shape]) -> VariableGuess:
-    """Guess from each variable's name and `shape_of`, in the file's order.
+    """Guess from each variable's name and shape, in the file's order.
 
-    A struct array or a cell is one variable, such as `Data(:).A` with shape (8, 9, 174).
+    A group, such as `Data(:).A` with shape (8, 9, 174), stands for its members, such as `Data(1).A`.
     """
-    arrays = {name: shape for name, shape in shapes.items() if 1 <= len(shape) <= 3 and 0 not in shape}
+    arrays = {
+        name: shape
+        for name, shape in shapes.items()
+        if 1 <= len(shape) <= 3 and 0 not in shape and not _is_member(name, shapes)
+    }
 
     def activity_points(name: str) -> float:
         if sum(size != 1 for size in arrays[name]) < 2:
@@ -95,6 +99,11 @@ def _points(name: str, patterns: Mapping[str, float]) -> float:
     own = words(re.sub(r"\.(csv|tsv|txt|npy)$", "", name).rpartition(".")[2])
     found = (points for pattern, points in patterns.items() for word in own if re.fullmatch(pattern, word))
     return max(found, default=0)
+
+
+def _is_member(name: str, names: Container[str]) -> bool:
+    indices = re.finditer(r"(?<=[({])[\d,]+(?=[)}])", name)
+    return any(f"{name[: index.start()]}:{name[index.end() :]}" in names for index in indices)
 
 
 def _parent(name: str) -> str:

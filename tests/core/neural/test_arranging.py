@@ -94,4 +94,5 @@ def test_variables_are_guessed(shared, file, expected):
 
 def test_variables_with_unknown_names():
     assert guess_variables({"foo": (900, 3), "bar": (900, 40)}) == VariableGuess("bar", output="foo")
+    assert guess_variables({"c{1}": (9, 9), "c{:}": (2, 9, 9)}) == VariableGuess("c{:}")
     assert guess_variables({"n": (1, 1)}) == VariableGuess()
