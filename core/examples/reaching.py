@@ -46,11 +46,11 @@ def simulated_reaching(seed: int = 0) -> ReachingTask:
         np.broadcast_arrays(
             drive * np.cos(angles),
             drive * np.sin(angles),
-            32 * planning * np.cos(angles),
-            22 * planning * np.sin(angles),
+            36 * planning * np.cos(angles),
+            26 * planning * np.sin(angles),
             30 * burst * np.cos(turning),
             24 * burst * np.sin(turning),
-            42 * _bump(times, 110, 130),
+            20 * _bump(times, 110, 130),
         )
     )
     patterns = np.linalg.qr(rng.standard_normal((_NEURONS, len(latents)))).Q

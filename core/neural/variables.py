@@ -18,7 +18,8 @@ _ACTIVITY = {
 _DECODER = {r"decoder.*|readout|w|weights?|m2": 4, r"coef.*|filter|gain|b|k": 1}
 _OUTPUT = {
     r"vel.*|emg|muscles?|kin.*|outputs?|force|torque|v|y": 4,
-    r"m|push|vraw|speed|hand|cursor|pos|position|behaviou?r": 2,
+    r"m|push|vraw|speed": 3,
+    r"hand|cursor|pos|position|behaviou?r": 2,
 }
 _TIMES = {r"t|times?|timestamps?|ms": 1}
 _LABELS = {r"labels?|cond.*|targets?|angles?|directions?|outcomes?|success|class.*": 1}
