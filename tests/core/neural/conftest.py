@@ -2,6 +2,7 @@ import json
 
 import numpy as np
 import pytest
+from threadpoolctl import threadpool_limits
 
 
 @pytest.fixture(scope="session")
@@ -32,3 +33,10 @@ def planted(shared):
 @pytest.fixture
 def rng():
     return np.random.default_rng(0)
+
+
+@pytest.fixture(scope="module", autouse=True)
+def one_blas_thread():
+    """Thousands of tiny products run several times slower on threads that wait for a busy core."""
+    with threadpool_limits(1):
+        yield
