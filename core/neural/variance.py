@@ -251,7 +251,7 @@ def split(
     values, basis = recording.values, spaces.row.basis()
     check_size(recording, what)
     total = recording.size**2 - recording.samples * float(np.vdot(centre, 2 * recording.mean - centre))
-    # Narrow blocks take BLAS's small-matrix kernel, which is three times faster than one product.
+    # Narrow blocks are level with one threaded product on idle cores, and much faster on busy ones.
     rows, shift = np.ascontiguousarray(basis.T), basis.T @ centre
     potent = sum(squares(rows @ block - shift) for block in _blocks(values))
     if (total - potent) * _MILD_OFFSET < recording.size**2:
