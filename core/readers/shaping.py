@@ -81,8 +81,8 @@ def finish(draft: Draft, choices: Choices, labels_of: Callable[[str], list[str]]
         lost = ["Text columns describe rows, so transposing leaves them out."] if table.annotations else []
         table = replace(table.transposed(), annotations=draft.about_columns or {}, notes=table.notes + lost)
     table = _labelled(table, choices, labels_of)
-    rows = _positions(choices.rows, table.row_labels, table.shape[0], "row")
-    columns = _positions(choices.columns, table.column_labels, table.shape[1], "column")
+    rows = find_positions(choices.rows, table.row_labels, table.shape[0], "row")
+    columns = find_positions(choices.columns, table.column_labels, table.shape[1], "column")
     problems = np.isinf(table.values)
     if draft.problems is not None:
         problems |= draft.problems.T if choices.transpose else draft.problems
@@ -134,7 +134,7 @@ def _labelled(table: Table, choices: Choices, labels_of: Callable[[str], list[st
     )
 
 
-def _positions(
+def find_positions(
     wanted: str | Sequence[int | str] | None, labels: list[str] | None, size: int, noun: str
 ) -> Indices | None:
     """In a list, an int is a position and a str a label. In text, numbers are positions."""
