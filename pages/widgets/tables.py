@@ -47,11 +47,13 @@ def show(
             text.aside(f"Showing {start} columns; the file has all.")
 
 
-def show_leading(name: str, first: Callable[[int], Table], count: int, colour: str | None = None) -> None:
+def show_leading(
+    name: str, first: Callable[[int], Table], count: int, colour: str | None = None, corner: str = ""
+) -> None:
     """The first few of `count` columns, where `first(k)` makes a table of k. The file has as many as fit."""
     listed = first(min(count, _MOST_LISTED))
     most = min(count, max(listed.shape[1], _MOST_DOWNLOADED // listed.shape[0]))
-    show(name, listed, lambda: first(most), colour)
+    show(name, listed, lambda: first(most), colour, corner)
     if count > _MOST_LISTED:
         rest = "all" if most == count else f"the first {most:,}, which is the size limit"
         text.note(f"The first {_MOST_LISTED} of {count:,} vectors. The file has {rest}.")
