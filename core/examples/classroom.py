@@ -91,6 +91,6 @@ CLASSROOM = {
         "Markov chain",
         "4/5 3/10; 1/5 7/10",
         "The largest eigenvalue is 1. Is the largest singular value 1 too?",
-        "No, it is 1.006. Eigenvalues tell the long run, and σ₁ the most that a single step can stretch.",
+        "No, it is 1.007. Eigenvalues tell the long run, and σ₁ the most that a single step can stretch.",
     ),
 }

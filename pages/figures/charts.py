@@ -61,8 +61,8 @@ def heat_map(
         digits = 3 if values.shape[1] <= 4 else 2
         text = [["" if np.isnan(value) else number(value, digits=digits) for value in row] for row in values]
         trace |= {"text": text, "texttemplate": "%{text}", "xgap": 2, "ygap": 2}
-        # Plotly's own choice fits the cell, but is huge in a big one.
-        trace["textfont"] = {"size": 16 if values.shape[1] <= 3 else "auto"}
+        if values.shape[1] <= 3:  # Plotly's own choice fits the cell, but is huge in a big one.
+            trace["textfont"] = {"size": 16}
     across, down = _cells(columns, values.shape[1]), _cells(rows, values.shape[0])
     return figure([trace], title, xaxis=across, yaxis=down | {"autorange": "reversed"})
 
