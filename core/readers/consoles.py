@@ -56,3 +56,28 @@ def _unwrap(text: str, heading: re.Pattern[str]) -> list[list[str]]:
         if len(rows[0]) != last:
             raise InputError(f"Columns {first} to {last} are not all there. Paste all of the output.")
     return rows
+
+
+def printed_frame(text: str) -> str | None:
+    """A labelled table as R and pandas print it, with its wrapped blocks put side by side again."""
+    if not text.startswith(" ") or re.search(r"[\t;]|\.\.\.|max\.print", text):
+        return None
+    lines = [words for line in text.split("\n") if (words := line.removesuffix("\\").split())]
+    if len(lines) < 2 or len(lines[1]) != len(lines[0]) + 1:
+        return None
+    starts = [index for index, words in enumerate(lines[1:]) if words[0] == lines[1][0]]
+    height = next(
+        (index for index in starts[1:] if len(lines[index]) == len(lines[index + 1]) - 1), len(lines)
+    )
+    blocks = [lines[start : start + height] for start in range(0, len(lines), height)]
+    names, labels = [name for block in blocks for name in block[0]], [words[0] for words in blocks[0][1:]]
+    counted = names == [str(index) for index in range(len(names))] and len(set(labels)) == len(labels)
+    unnamed = names[0] == "[,1]" and labels[0] == "[1,]"
+    if unnamed or not (counted or re.match(r"[^\W\d]|\[,", names[0])):
+        return None
+    if any([words[0] for words in block[1:]] != labels for block in blocks):
+        raise InputError("The blocks of columns do not have the same rows. Paste all of the output.")
+    rows = [
+        [label, *(cell for block in blocks for cell in block[row][1:])] for row, label in enumerate(labels, 1)
+    ]
+    return "\n".join(" ".join(words) for words in [names, *rows])

@@ -1,42 +1,22 @@
-"""Delimited text → Grid. Cells are spans of one buffer, so tall, wide and ragged files cost the same."""
+"""Delimited text → Grid. All cells are converted as one list, so tall and wide files cost the same."""
 
 import re
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from ..errors import InputError
-from ..limits import MAX_CELLS, check_cells
+from ..limits import check_cells
 from ..table import Array
-from .grid import EMPTY, NUMBER, Grid, Indices, Kinds, Mask, address, tidy
+from .cells import Cells, in_parallel, spans, split
+from .grid import EMPTY, NUMBER, Grid, Indices, Kinds, address, tidy
 from .numerals import Mark, doubt_about, guess_mark, matches, plain_number, read_numbers, reads_as_number
 
 SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
 
-_QUOTE, _NEWLINE, _SPACE = b'"\n '
-_BATCH = 200_000
-_STARTS_NUMBER = np.isin(np.arange(256), list(b"0123456789+-."))
-_ENDS_NUMBER = np.isin(np.arange(256), list(b"0123456789"))
-
-
-@dataclass(frozen=True)
-class _Cells:
-    """`bounds` holds the start and the end of each cell in turn; `lengths` counts each line's cells."""
-
-    data: bytes
-    bounds: NDArray[np.int32]
-    lengths: Indices
-
-    def __len__(self) -> int:
-        return len(self.bounds) // 2
-
-    def take(self, indices: Indices) -> pa.Array:
-        return _spans(self.data, self.bounds).take(2 * indices)
+_BATCH = 100_000
 
 
 def text_grid(data: bytes, separator: str | None = None, decimal: str | None = None) -> Grid:
@@ -49,7 +29,7 @@ def text_grid(data: bytes, separator: str | None = None, decimal: str | None = N
         separator = separator or declared[1].decode()
         data = data[declared.end() - 1 :]
     separator = separator or _guess_separator(data)
-    cells = _split(data, separator)
+    cells = split(data, separator)
     lengths = cells.lengths
     check_cells((len(lengths), lengths.max()), "The table")
     first = np.cumsum(lengths) - lengths
@@ -89,7 +69,7 @@ def _guess_separator(data: bytes) -> str:
         return ";"  # One name over lines like 1,5 is one column with decimal commas.
     regular, share = {}, {}
     for separator in SEPARATORS:
-        cells = _split(sample, separator)
+        cells = split(sample, separator)
         widths = Counter(cells.lengths[cells.lengths > 1].tolist())
         texts = cells.take(np.flatnonzero(np.repeat(cells.lengths > 1, cells.lengths))[-5_000:])
         numeric = (
@@ -112,77 +92,7 @@ def _lines(data: bytes, start: int) -> bytes:
     return data[start : data.find(b"\n", min(start + 8_000, len(data) - 1)) + 1]
 
 
-def _split(data: bytes, separator: str) -> _Cells:
-    buffer = np.frombuffer(data, np.uint8)
-    separators = b" \t" if separator == " " else separator.encode()
-    newline = buffer == _NEWLINE
-    gap = newline.copy()
-    for byte in separators:
-        gap |= buffer == byte
-    if b'"' in data:
-        outside = _outside_quotes(data, separators)
-        gap &= outside
-        newline &= outside
-    if separator == " ":
-        edges = np.diff(gap, prepend=True)
-        _check_count(np.count_nonzero(edges) // 2 + np.count_nonzero(newline) // 2)
-        bounds = np.flatnonzero(edges).astype(np.int32)
-        lengths = np.diff(np.searchsorted(bounds[1::2], np.flatnonzero(newline), "right"), prepend=0)
-    else:
-        _check_count(int(np.count_nonzero(gap)))
-        ends = np.flatnonzero(gap)
-        bounds = np.zeros(2 * len(ends), np.int32)
-        bounds[1::2] = ends
-        np.add(ends[:-1], 1, out=bounds[2::2], casting="unsafe")
-        lengths = np.diff(np.flatnonzero(newline[ends]), prepend=-1)
-    _trim(data, bounds[::2], bounds[1::2])
-    return _Cells(data, bounds, lengths)
-
-
-def _check_count(cells: int | np.integer[Any]) -> None:
-    if cells > MAX_CELLS:
-        raise InputError(f"The file has {cells:,} cells, which is past the limit of {MAX_CELLS:,} cells.")
-
-
-def _outside_quotes(data: bytes, separators: bytes) -> Mask:
-    buffer = np.frombuffer(data, np.uint8)
-    quotes = np.flatnonzero(buffer == _QUOTE)
-    beside = np.concatenate([buffer[quotes[::2] - 1], buffer[quotes[1::2] + 1]])
-    if len(quotes) % 2 or not np.isin(beside, list(separators + b'"\n')).all():
-        # Some quotes are inches or typing errors. Only those around a whole cell count.
-        edge = re.escape(separators) + rb"\n"
-        pad = b"" if b" " in separators else b" *+"
-        whole = re.compile(rb'(?<![^%b])%b("(?:[^"]++|"")*+")%b(?=[%b])' % (edge, pad, pad, edge))
-        quotes = np.array([match.span(1) for match in whole.finditer(data)], np.intp).ravel()
-    return np.repeat(np.arange(len(quotes) + 1) % 2 == 0, np.diff(quotes, prepend=0, append=len(data)))
-
-
-def _trim(data: bytes, starts: NDArray[np.int32], ends: NDArray[np.int32]) -> None:
-    """Move the bounds in past padding and quotes."""
-    buffer = np.frombuffer(data, np.uint8)
-    if b" " in data:
-        for moving, step, offset in ((starts, 1, 0), (ends, -1, -1)):
-            padded = np.flatnonzero(buffer[moving + offset] == _SPACE)
-            for _ in range(32):
-                padded = padded[(starts[padded] < ends[padded]) & (buffer[moving[padded] + offset] == _SPACE)]
-                moving[padded] += step
-    if b'"' in data:
-        quoted = np.flatnonzero(buffer[starts] == _QUOTE)
-        quoted = quoted[(buffer[ends[quoted] - 1] == _QUOTE) & (ends[quoted] - starts[quoted] > 1)]
-        starts[quoted] += 1
-        ends[quoted] -= 1
-
-
-def _spans(data: bytes, bounds: NDArray[np.int32], wanted: Mask | None = None) -> pa.Array:
-    """The cells at even positions and what lies between them at odd ones, without a copy."""
-    valid = None
-    if wanted is not None:
-        valid = pa.py_buffer(np.packbits(wanted.astype("<u2").view(np.uint8), bitorder="little"))
-    buffers = [valid, pa.py_buffer(bounds if len(bounds) else np.zeros(1, np.int32)), pa.py_buffer(data)]
-    return pa.Array.from_buffers(pa.string(), max(len(bounds) - 1, 0), buffers)
-
-
-def _guess_mark(cells: _Cells, separator: str) -> Mark:
+def _guess_mark(cells: Cells, separator: str) -> Mark:
     if separator != ";" and (b'"' if separator == "," else b",") not in cells.data:
         return Mark(".")
     count = len(cells)
@@ -194,7 +104,7 @@ def _guess_mark(cells: _Cells, separator: str) -> Mark:
     return mark or Mark(".")
 
 
-def _convert(cells: _Cells, first: Indices, decimal: str, forms: dict[str, str]) -> tuple[Array, Kinds]:
+def _convert(cells: Cells, first: Indices, decimal: str, forms: dict[str, str]) -> tuple[Array, Kinds]:
     """Plain numbers are cast in bulk, correctly rounded. Only the other cells get a closer look."""
     data = cells.data if decimal == "." else cells.data.translate(bytes.maketrans(b",.", b".,"))
     buffer = np.frombuffer(data, np.uint8)
@@ -209,10 +119,11 @@ def _convert(cells: _Cells, first: Indices, decimal: str, forms: dict[str, str])
     def convert(start: int) -> dict[str, str]:
         bounds = cells.bounds[2 * start : 2 * (start + _BATCH)]
         starts, ends, batch = bounds[::2], bounds[1::2], slice(start, start + _BATCH)
-        plain = _STARTS_NUMBER.take(buffer.take(starts)) & _ENDS_NUMBER.take(buffer.take(ends - 1))
+        head, tail = buffer.take(starts), buffer.take(ends - 1)
+        plain = (head >= ord("+")) & (head <= ord("9")) & (tail >= ord("0")) & (tail <= ord("9"))
         plain &= ordinary[batch] & (ends > starts)
         try:
-            cast = _spans(data, bounds, plain).cast(pa.float64())
+            cast = spans(data, bounds, plain).cast(pa.float64())
             numbers[batch] = np.frombuffer(cast.buffers()[1], np.float64, len(cast))[::2]
         except pa.ArrowInvalid:
             plain[:] = False
@@ -221,9 +132,8 @@ def _convert(cells: _Cells, first: Indices, decimal: str, forms: dict[str, str])
             numbers[rest], kinds[rest] = read_numbers(cells.take(rest), decimal, met)
         return met
 
-    with ThreadPoolExecutor(min(4, pa.cpu_count())) as pool:
-        for met in pool.map(convert, range(0, len(cells), _BATCH)):
-            forms |= met | forms
+    for met in in_parallel(convert, range(0, len(cells), _BATCH)):
+        forms |= met | forms
     return numbers, kinds
 
 

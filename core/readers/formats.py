@@ -1,5 +1,6 @@
 """Tell a file's format by its content, and open the formats that need few words."""
 
+import codecs
 import gzip
 import io
 import re
@@ -79,13 +80,16 @@ def _gunzip(data: bytes) -> bytes:
 def _text(data: bytes) -> Contents:
     from charset_normalizer import from_bytes
 
-    decoded = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10).best()
-    text = str(decoded or "").removeprefix("\ufeff")
-    if not text or text.count("\0", 0, 1000) > 20:
+    # A table has too few words to judge by, so no reading is dropped as messy and UTF-8 ranks first.
+    readings = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10)
+    decoded = min(readings, key=lambda reading: reading.encoding != "utf_8", default=None)
+    text = str(decoded or "")
+    if decoded is None or text.count("\0", 0, 1000) > 20:
         raise InputError("The file is neither text nor in a format that can be read.")
     if re.search(r"(?m)^# name: .*\n# type: ", text[:1000]):
         return open_octave(text)
-    grid = lru_cache(maxsize=1)(partial(text_grid, text.encode()))
+    utf8 = data if decoded.encoding == "utf_8" else text.encode()
+    grid = lru_cache(maxsize=1)(partial(text_grid, utf8.removeprefix(codecs.BOM_UTF8)))
     return {"table": Stored("sheet", (), lambda: grid)}
 
 

@@ -55,7 +55,7 @@ def _is_even(values: Array) -> bool:
 
 def is_one_short(grid: Grid, header: int, rows: Indices) -> bool:
     """R writes no name over its row names, so each name stands one column to the left."""
-    if grid.lengths is None:
+    if grid.lengths is None or not rows.size:
         return False
     length = grid.lengths[header]
     return bool(length == np.median(grid.lengths[rows]) - 1 and (grid.kinds[rows, length] != EMPTY).any())
@@ -63,12 +63,13 @@ def is_one_short(grid: Grid, header: int, rows: Indices) -> bool:
 
 def names_row(grid: Grid, above: list[int], numeric: Indices) -> int:
     """Of several header rows, the one that tells the columns apart: not group names, not units."""
-    return max(above, key=lambda row: _score(grid.text(row, numeric[:500])))
 
+    def score(row: int) -> tuple[bool, int, int]:
+        texts = grid.text(row, numeric[:500])
+        changes = sum(text != before for text, before in zip(texts, ["", *texts], strict=False))
+        return all(texts), changes, int(np.count_nonzero(grid.kinds[row]))
 
-def _score(texts: list[str]) -> tuple[bool, int]:
-    # Between two full rows the upper wins if it is not a repeated group name: units stand below names.
-    return all(texts), sum(text != before for text, before in zip(texts, ["", *texts], strict=False))
+    return max(above, key=score)  # Of equals the upper wins, since units stand below names.
 
 
 def header_texts(grid: Grid, header: int, rows: Indices) -> list[str]:

@@ -8,9 +8,10 @@ import numpy as np
 from ..errors import InputError
 from .choices import Choices
 from .grid import EMPTY, NUMBER, WORD, Grid, Indices, Mask, listing, parse_range
-from .headers import is_numeric_header, names_row
+from .headers import is_numeric_header, is_one_short, names_row
 
 _COMMENT = re.compile(r"#|%|//|```")
+_FOOTNOTE = re.compile(r"(?i)[*†]|(notes?|sources?)\b|(\S+ ){3}")
 _SUMMARY = re.compile(
     r"(?i)((grand |sub)?totals?|sum|summe|gesamt|mean|average|avg|median|sd|sem|std|st\.? ?dev|min|max)"
     r"( \(.*\))?\W*"
@@ -53,6 +54,11 @@ def find_layout(grid: Grid, choices: Choices) -> Layout:
     return layout
 
 
+def _middle(counts: Indices) -> int:
+    """A median that is one of the counts."""
+    return int(np.partition(counts, len(counts) // 2)[len(counts) // 2])
+
+
 class _Survey:
     """What each row of a region holds. Row indices count from the region's top."""
 
@@ -67,8 +73,10 @@ class _Survey:
             raise InputError("No numbers were found. Check the separator, the header row and the cell range.")
         self.comment = self._comments(has_number)
         has_number &= ~self.comment
-        self.width = int(np.median(self.filled[has_number])) if has_number.any() else 1
-        typical = (has_number & (2 * self.filled > self.width))[:, None]
+        self.width = _middle(self.filled[has_number]) if has_number.any() else 1
+        # Between spaces every word of a title is a cell, so only rows of the usual width count there.
+        typical = self.filled == self.width if grid.separator == " " else 2 * self.filled > self.width
+        typical = (typical & has_number)[:, None]
         numbers = count(number & typical, 0)
         self.numeric = (numbers > 0) & (numbers >= count(word & typical, 0))
         self.numbers, self.words = count(number & self.numeric, 1), count(word & self.numeric, 1)
@@ -82,7 +90,7 @@ class _Survey:
         """Lines that start with # or %, unless that starts the label of an ordinary row ("% fat")."""
         worded = self.kinds[:, 0] == WORD
         labelled = 2 * np.sum(worded & has_number) > np.sum(has_number)
-        usual = np.median(self.filled[has_number])
+        usual = _middle(self.filled[has_number])
         suspects = np.flatnonzero(worded & (~has_number | (self.filled != usual) | (not labelled)))
         comment = np.zeros(len(worded), bool)
         comment[suspects] = [
@@ -101,7 +109,9 @@ class _Survey:
             start += int((self.filled[start:stop] * 2 > self.width).argmax())
         keep = (self.filled > 0) & ~self.comment
         keep[:start] = keep[stop:] = False
-        self._drop_remarks(keep, above)
+        self._drop_remarks(
+            keep, [choices.header_row - 1] if choices.header_row else [self.top + row for row in above]
+        )
         if not choices.cells:
             self._drop_summaries(keep, notes)
         rows = np.flatnonzero(keep)
@@ -145,11 +155,14 @@ class _Survey:
         wide = 2 * self.filled[rows] > self.width
         solid = self.data[rows] & ~self.wordy[rows]
         before = rows[: (solid & wide).argmax() if (solid & wide).any() else 0]
-        covering = before[self.wordy[before] & (2 * (self.words + self.numbers)[before] > self.numeric.sum())]
-        covering = covering[~self.comment[covering] | (covering == before[-1:])]
+        covering = self._covering(before)
+        if not covering.size and not known and (full := solid & (self.filled[rows] >= self.width)).any():
+            # Details like "Plates, 3" look like data, but none is as wide as the table.
+            covering = self._covering(rows[: full.argmax()])
+            covering = covering[self.numbers[covering] == 0]
         # Of several rows with both words and numbers, or with entries like "<0.1", only one can be names.
         headers = [row for row in covering.tolist() if not self._has_values(row)]
-        if not known and not headers and covering.size and not ranged:
+        if not known and not headers and covering.size:
             headers = [int(covering[-1])]
         if headers:
             first = last = headers[-1]
@@ -167,12 +180,24 @@ class _Survey:
         touching = sparse.size and (ranged or sparse[0] + len(sparse) == body[0])
         return [], int(sparse[0] if touching else body[0])
 
+    def _covering(self, rows: Indices) -> Indices:
+        """Those of these rows that have a name over most columns of numbers."""
+        named = (self.words + self.numbers)[rows]
+        if rows.size and is_one_short(self.grid, self.top + rows[-1], self.top + np.flatnonzero(self.data)):
+            named[-1] += 1
+        covering = rows[self.wordy[rows] & (2 * named > self.numeric.sum())]
+        if self.grid.separator == " ":  # Names with spaces in them would land over the wrong columns.
+            covering = covering[self.filled[covering] <= self.width + self.comment[covering]]
+        return covering[~self.comment[covering] | (covering == rows[-1:])]
+
     def _has_values(self, row: int) -> bool:
         texts = self.grid.text(self.top + row, self.columns[self.numeric][:50])
         return bool(self.numbers[row]) or all(re.match(r"[<>≤≥] ?[\d.]|$", text) for text in texts)
 
     def _is_group_row(self, row: int) -> bool:
         """Names over merged cells, as opposed to a title or a `key, value` line."""
+        if self.grid.separator == " ":
+            return False
         starts_inside = self.kinds[row, 0] == EMPTY or self.filled[row] > 2 or self.kinds[row, 1:2].sum() == 0
         lone_title = self.filled[row] == 1 and self.kinds[row, 0] != EMPTY
         return bool(self.words[row] and starts_inside and not (self.numbers[row] or lone_title))
@@ -183,20 +208,22 @@ class _Survey:
         data = np.flatnonzero(keep & self.data)
         if not rows.size or not data.size:
             return
-        headers = [self.grid.text(self.top + row, self.columns) for row in above]
+        headers = [self.grid.text(row, self.columns) for row in above]
         longest = max(map(len, self.first_text(data[:1000])))
-        lengths = self.grid.lengths
+        lengths, labelled = self.grid.lengths, (self.kinds[data[0], ~self.numeric] == WORD).any()
         for row, text in zip(rows.tolist(), self.first_text(rows), strict=True):
             trailing, lone = row > data[-1], self.filled[row] == 1
             prose = bool(re.search(r"[ :*†]", text)) and (trailing or len(text) > longest)
             if self.words[row] and headers and self.grid.text(self.top + row, self.columns) in headers:
                 keep[row] = False
+            elif row < data[0] and labelled and self.kinds[row].max() < WORD:
+                keep[row] = False  # A units row of dashes: it has no label where the other rows have one.
             elif self.grid.separator == " ":
                 keep[row] = not (trailing and self.words[row] and self.filled[row] != self.width > 1)
             elif lone and self.kinds[row].max() == WORD and self.width > 1:
                 cut = lengths is not None and lengths[self.top + row] == 1
                 keep[row] = not (prose or (cut and not trailing))
-            elif trailing and prose and 2 * self.filled[row] <= self.width:
+            elif trailing and prose and (2 * self.filled[row] <= self.width or _FOOTNOTE.match(text)):
                 keep[row] = False
 
     def _drop_summaries(self, keep: Mask, notes: list[str]) -> None:

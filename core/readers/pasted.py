@@ -9,7 +9,7 @@ from ..errors import InputError
 from ..limits import MAX_EXACT_CELLS, MAX_FILE_BYTES
 from ..table import Table, precision_of
 from .choices import Choices
-from .consoles import is_console, read_console
+from .consoles import is_console, printed_frame, read_console
 from .expressions import DECIMAL
 from .grid import NUMBER, WORD, Grid
 from .labels import DATE
@@ -40,7 +40,9 @@ def parse_matrix(text: str) -> Table:
         raise InputError("The matrix is empty.")
     if _MARKDOWN_RULE.search(text[:100_000]):
         lines = [line.strip() for line in _MARKDOWN_RULE.sub("", text).split("\n") if "|" in line]
-        return _as_cells("\n".join(line.removeprefix("|").removesuffix("|") for line in lines), "|", 1)
+        return _as_cells("\n".join(line.removeprefix("|").removesuffix("|") for line in lines), "|")
+    if frame := printed_frame(text):
+        return _as_cells(frame, " ", 1, "A")
     written = _read_notation(text)
     if written is None:
         return _as_cells(text)
@@ -57,6 +59,9 @@ def _bare(text: str) -> str:
     text = re.sub(r"\n\[\d+ rows x \d+ columns\]\s*$", "", text).strip("\n")
     if "  " in text:
         text = re.sub(" {100,}", " " * 100, text)  # The patterns below backtrack over runs of spaces.
+    if _PROMPT.match(text) and (echo := re.search(r"\n\w+ =\n", text)):
+        text = text[echo.start() :]  # What the command printed, not the command
+    text = re.sub(r"\n(?:>>?>?|julia>) *$", "", text)
     for prefix in (_PROMPT, _ASSIGNMENT):
         if found := prefix.match(text):
             text = text[found.end() :]
@@ -66,6 +71,8 @@ def _bare(text: str) -> str:
 def _read_notation(text: str) -> Written | None:
     """None for text that is better read as the cells of a sheet."""
     code = text.strip().translate(_BOXES) if "⎡" in text else text.strip()
+    if re.fullmatch(r"\(\s*(?:\([^()]*,[^()]*\)[\s,]*)+\)|\[\s*(?:\([^()]*,[^()]*\)[\s,]*)+\]", code):
+        code = code.replace("(", "[").replace(")", "]")  # Python's tuples
     literal = bool(re.match(r"[^\n\t\[{]{0,60}[\[{]", code)) and not re.match(
         r"[^\n]*\][^\n]*\n[^\[\]]*$", code
     )
@@ -73,7 +80,7 @@ def _read_notation(text: str) -> Written | None:
         code = re.sub(r"(?:^|(?<=[\s;,\[\]]))[%#](?!N/A).*", "", code).strip()
     if literal and code.count("[") == 1:
         code = re.sub(r"(?<=[\d,;]) *\.\.\. *\n", " ", code)  # MATLAB's continued line
-    if _ELISION.search(code) and "\t" not in code:
+    if _ELISION.search(code) and ("\t" not in code or re.search(r"\t(\.\.\.|…)\t", code)):
         raise InputError(
             "Some entries are hidden behind “...”. Print the whole matrix, or save it to a file."
         )
@@ -120,22 +127,22 @@ def _is_sheet(text: str) -> bool:
     rows = [re.split(r" *, *| +", line) for line in lines]
     if len(rows) < 2:
         return False
-    header = _is_label(rows[0][-1]) and not any(re.fullmatch(f"-?{DECIMAL}", cell) for cell in rows[0])
+    header = any(map(_is_label, rows[0])) and not any(re.fullmatch(f"-?{DECIMAL}", cell) for cell in rows[0])
     labelled = any(all(_is_label(row[end]) for row in rows[1:]) for end in (0, -1))
     gaps = any(",," in line or '"' in line for line in lines)
     return header or gaps or (labelled and (len(rows) > 2 or _is_label(rows[0][0])))
 
 
-def _as_cells(text: str, separator: str | None = None, header_row: int | None = None) -> Table:
+def _as_cells(
+    text: str, separator: str | None = None, header_row: int | None = None, label_column: str | None = None
+) -> Table:
     from .delimited import text_grid  # It loads pyarrow, which typed matrices do without.
 
     grid = text_grid(text.encode(), separator)
     small = grid.kinds.size <= 4 * MAX_EXACT_CELLS
     if small:
         _read_expressions(grid)
-    if header_row and (grid.kinds[0] == NUMBER).all():
-        header_row = None
-    plan = Plan(grid, Choices(header_row=header_row))
+    plan = Plan(grid, Choices(header_row=header_row, label_column=label_column))
     table = finish(plan.draft(), Choices(), lambda _: [])
     if not small or table.values.size > MAX_EXACT_CELLS:
         return table

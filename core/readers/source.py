@@ -50,7 +50,10 @@ class Preview:
 
 
 class Source:
-    """An opened file. Where `item` is None, the largest table of numbers is meant."""
+    """An opened file. Where `item` is None, the largest table of numbers is meant.
+
+    Results may share memory with the opened file, so copy one before changing it.
+    """
 
     def __init__(self, data: bytes) -> None:
         from .formats import open_contents  # It loads pyarrow, which typed matrices do without.

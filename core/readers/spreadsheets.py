@@ -12,7 +12,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from ..errors import InputError
-from ..limits import check_cells
+from ..limits import MAX_CELLS, check_cells
 from .grid import NUMBER, Grid, Indices, address, as_text, column_index
 from .numerals import Mark, doubt_about, guess_mark, matches, read_numbers
 from .stored import Contents, Stored, check_unpacked
@@ -21,6 +21,9 @@ _REFERENCE = r"""\sr\s*=\s*["']"""
 # Without a column past RZ or a row past 99,999, a sheet is within the limit on cells.
 _FAR_CELL = _REFERENCE + r"(?i:[A-Z]{3}|[S-Z][A-Z]|[A-Z]*\d{6})"
 _FILLED_CELL = re.compile((_REFERENCE + r"([A-Za-z]{1,9})(\d{1,12})[^<>]*(?<!/)>").encode())
+_ODS_TAG = re.compile(rb"<table:(table|table-row|(?:covered-)?table-cell)(?=[\s/>])([^<>]*)")
+_ODS_REPEATS = re.compile(rb"-repeated\D+(\d+)")
+_A_SHEET = "A sheet of this workbook"
 
 
 def open_workbook(data: bytes) -> Contents:
@@ -48,15 +51,43 @@ def _check_extents(archive: zipfile.ZipFile) -> None:
     """The parser allocates a sheet's whole rectangle, and aborts the process if it cannot."""
     check_unpacked(sum(member.file_size for member in archive.infolist()))
     for member in archive.namelist():
-        height = width = 0
-        if not any(matches(pa.array([part], pa.binary()), _FAR_CELL)[0] for part in _parts(archive, member)):
-            continue
-        for part in _parts(archive, member):
-            if cells := _FILLED_CELL.findall(part):
-                columns, rows = map(set, zip(*cells, strict=True))
-                height = max(height, *map(int, rows))
-                width = max(width, *(column_index(name.decode()) + 1 for name in columns))
-                check_cells((height, width), "A sheet of this workbook")
+        if member == "content.xml":
+            _check_ods(archive.read(member))
+        elif any(_has_far_cell(part) for part in _parts(archive, member)):
+            _check_xlsx(_parts(archive, member))
+
+
+def _has_far_cell(part: bytes) -> bool:
+    return bool(matches(pa.array([part], pa.binary()), _FAR_CELL)[0])
+
+
+def _check_xlsx(parts: Iterator[bytes]) -> None:
+    height = width = 0
+    for part in parts:
+        if cells := _FILLED_CELL.findall(part):
+            columns, rows = map(set, zip(*cells, strict=True))
+            height = max(height, *map(int, rows))
+            width = max(width, *(column_index(name.decode()) + 1 for name in columns))
+            check_cells((height, width), _A_SHEET)
+
+
+def _check_ods(content: bytes) -> None:
+    """One tag can stand for a million rows. Those that repeat empty cells cost nothing."""
+    row = column = width = 0
+    for match in _ODS_TAG.finditer(content):
+        tag, attributes = match.groups()
+        repeats = _ODS_REPEATS.search(attributes)
+        times = int(repeats[1]) if repeats else 1
+        if tag == b"table":
+            row = width = 0
+        elif tag == b"table-row":
+            row, column = row + times, 0
+        else:
+            column += times
+            if b"value" in attributes:
+                width = max(width, column)
+                if row * width > MAX_CELLS:
+                    check_cells((row, width), _A_SHEET)
 
 
 def _parts(archive: zipfile.ZipFile, member: str) -> Iterator[bytes]:
@@ -71,7 +102,8 @@ def _parts(archive: zipfile.ZipFile, member: str) -> Iterator[bytes]:
 def value_sheet(cells: NDArray[Any]) -> Callable[[str | None, str | None], Grid]:
     """Typed cells as a sheet. The decimal mark bears only on numbers that are stored as text."""
     types = np.frompyfunc(type, 1, 1)(cells)
-    stored = np.equal(types, np.array(float)) | np.equal(types, np.array(int))
+    stored = np.equal(types, np.array(float))
+    stored[~stored] = np.equal(types[~stored], np.array(int))
     texts = pa.array([as_text(value) for value in cells[~stored]], pa.string())
     values = np.where(stored, cells, np.nan).astype(np.float64)
 

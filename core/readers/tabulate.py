@@ -1,5 +1,6 @@
 """A grid and its layout → Table: numeric columns become the matrix, text columns its labels."""
 
+import re
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -13,6 +14,8 @@ from .grid import EMPTY, NUMBER, WORD, Grid, Indices, address, letters, listing
 from .headers import column_names, header_texts
 from .labels import chosen_column, distinct, naming_column
 from .layout import count, find_layout
+
+_DATE_NAME = re.compile(r"(?i)(?<![a-z])(date|datum|datetime|fecha)(?![a-z])")
 
 
 @dataclass(frozen=True)
@@ -45,14 +48,25 @@ class Plan:
             self.names = column_names(grid, layout.header, layout.above, rows)
         allowed = 0 if choices.strays == "text" else self.numbers
         numeric = (self.numbers > 0) & (self.words <= allowed)
+        self.dates = [column for column in np.flatnonzero(numeric).tolist() if self._is_serial_date(column)]
+        numeric[self.dates] = False
         inside = np.isin(np.arange(len(numeric)), layout.columns)
-        candidates = np.flatnonzero((self.words > 0) & ~numeric & (np.cumsum(inside[::-1])[::-1] > 0))
+        # Labels may stand to the left of a chosen range.
+        candidates = np.flatnonzero(((self.words + self.numbers > 0) & ~numeric)[: layout.columns[-1] + 1])
         self.texts = {column: grid.text(rows, column) for column in candidates.tolist()}
         self.label = self._label_column(inside)
         if self.label is not None:
             numeric[self.label] = False
         self.numeric = np.flatnonzero(numeric & inside)
         self.textual = [column for column in self.texts if inside[column] and column != self.label]
+
+    def _is_serial_date(self, column: int) -> bool:
+        """A date that lost its format: named so, and in days since 1900 or written like 20240131."""
+        if not _DATE_NAME.search(self.names[column]):
+            return False
+        values = self.grid.numbers[self.rows, column]
+        low, high = np.fmin.reduce(values), np.fmax.reduce(values)
+        return bool(20_000 < low <= high < 70_000 or 19_000_000 < low <= high < 21_000_000)
 
     def _label_column(self, inside: NDArray[np.bool_]) -> int | None:
         chosen = self.given.label_column
@@ -62,7 +76,7 @@ class Plan:
             others = any(self.names[first + 1 :]) and self.numbers[first + 1 :].any()
             if unnamed and others and (self.words[first] or self._is_index(first, inside)):
                 return first
-            return naming_column(self.texts)
+            return naming_column({c: texts for c, texts in self.texts.items() if c not in self.dates})
         return chosen_column(chosen, self.names)
 
     def _is_index(self, column: int, inside: NDArray[np.bool_]) -> bool:
@@ -97,7 +111,7 @@ class Plan:
         if self.label is not None:
             labels = self.texts.get(self.label) or grid.text(rows, self.label)
         table = Table(
-            _block(grid.numbers, rows, self.numeric).copy(),
+            _block(grid.numbers, rows, self.numeric),
             labels,
             None if layout.header is None else names[: len(self.numeric)],
             {name: self.texts[c] for name, c in zip(names[len(self.numeric) :], self.textual, strict=True)},
@@ -136,7 +150,8 @@ class Plan:
                     "The file may be cut short. To read the absent cells as gaps, treat strays as missing."
                 )
             raise InputError(
-                f"The rows differ in length: row {self.rows[at] + 1} has {lengths[at]:,} cells "
+                f"The rows differ in length: row {self.rows[at] + 1} has {lengths[at]:,} "
+                f"{'cell' if lengths[at] == 1 else 'cells'} "
                 f"where {usual:,} are expected. {advice}"
             )
 
@@ -152,7 +167,13 @@ class Plan:
             notes.append(f"Column {letters(self.label)} holds the row labels.")
         if self.textual:
             notes.append(f"Text columns kept as labels: {listing([self.name(c) for c in self.textual])}.")
-        for column in [c for c in self.texts if self.numbers[c] and c in layout.columns][:5]:
+        if self.dates:
+            notes.append(
+                f"Dates written as numbers, and not used: {listing([self.name(c) for c in self.dates])}."
+            )
+        for column in [c for c in self.texts if self.numbers[c] and self.words[c] and c in layout.columns][
+            :5
+        ]:
             row = self.rows[(self.grid.kinds[self.rows, column] == WORD).argmax()]
             notes.append(
                 f"“{self.name(column)}” has some numbers but is read as text, "
