@@ -22,14 +22,20 @@ from .readers.choices import Choices
 from .readers.pasted import parse_matrix
 from .readers.source import Item, Preview, Source, list_items, open_source, read_array, read_table
 from .readers.typed import parse_cells
-from .stats.advice import dominant_variable, filling_seconds, suggest_missing, suggest_preparation
+from .stats.advice import (
+    dominant_variable,
+    filling_seconds,
+    suggest_groups,
+    suggest_missing,
+    suggest_preparation,
+)
 from .stats.biplot import BIPLOT_SCALINGS, biplot
-from .stats.groups import group_outlines
+from .stats.groups import enclosed, group_outlines
 from .stats.other_tools import other_tools
 from .stats.outliers import outliers
 from .stats.parallel import parallel_analysis, parallel_seconds
 from .stats.pca import PCA, pca
-from .stats.supplementary import project_categories, project_category, project_rows, project_variables
+from .stats.supplementary import project_category, project_rows, project_variables
 from .stats.teaching import covariance_route, pair_covariance
 from .table import Table
 
@@ -52,6 +58,7 @@ __all__ = [
     "decoder_offers",
     "dominant_variable",
     "duality",
+    "enclosed",
     "filling_seconds",
     "fit_decoder",
     "group_outlines",
@@ -68,7 +75,6 @@ __all__ = [
     "parse_matrix",
     "pca",
     "potent_null",
-    "project_categories",
     "project_category",
     "project_rows",
     "project_variables",
@@ -80,6 +86,7 @@ __all__ = [
     "shape_of",
     "solve",
     "subspaces",
+    "suggest_groups",
     "suggest_missing",
     "suggest_preparation",
     "surrogate_control",

@@ -25,6 +25,10 @@ _LEAST_COMPLETE_SHARE = 0.8
 _TYPICAL_ROUNDS = 50
 _MOST_FILLING_SECONDS = 5
 _DOMINANT_SHARE = 0.9
+_GROUP_NAME = re.compile(
+    r"\b(species|group|class|condition|treatment|genotype|type|cluster|label|category)\b"
+)
+_MOST_GROUPS = 12
 
 
 @dataclass(frozen=True)
@@ -48,10 +52,7 @@ class Dominance:
 
     @property
     def message(self) -> str:
-        return (
-            f"{self.name} holds {self.share:.2%} of the variance, so PC1 is little more than that variable. "
-            "If the variables are in different units, standardise them."
-        )
+        return f"{self.name} holds {self.share:.2%} of the variance on its own. If the units differ, standardise."
 
 
 def suggest_preparation(X: MatrixLike) -> Suggestion:
@@ -97,6 +98,13 @@ def suggest_missing(X: MatrixLike, variables: Keys | None = None) -> Missing:
         return "drop"
     quick = filling_seconds((len(gaps), gaps.shape[1])) <= _MOST_FILLING_SECONDS
     return "iterative" if quick else "mean"
+
+
+def suggest_groups(table: Table) -> str | None:
+    """The text column to colour by: the first with a few repeated levels, preferring a name like "group"."""
+    most = min(_MOST_GROUPS, table.shape[0] - 1)
+    names = sorted(table.annotations, key=lambda name: not _GROUP_NAME.search(_words(name)))
+    return next((name for name in names if 2 <= len(set(table.annotations[name])) <= most), None)
 
 
 def filling_seconds(shape: tuple[int, int], fill_rank: int = Options.fill_rank) -> float:

@@ -38,6 +38,7 @@ class Biplot:
     """`points @ arrows.T` is the prepared data as the chosen components give it.
 
     Attributes:
+        weights: what each component's scores are divided by.
         stretch: a factor for the arrows that makes the longest reach most of the way across the points.
         meaning: the scaling in a sentence.
     """
@@ -46,6 +47,7 @@ class Biplot:
     arrows: Array
     supplementary_points: Array
     supplementary_arrows: Array
+    weights: Array
     stretch: float
     meaning: str
 
@@ -54,10 +56,11 @@ def biplot(result: PCA, components: Sequence[int] = (0, 1), scaling: Scaling = "
     """Coordinates on the chosen components (0 is PC1)."""
     power, meaning = _SCALINGS[check_choice(scaling, BIPLOT_SCALINGS, "scaling")]
     chosen = result.components(components)
+    result = result.leading(int(chosen.max()) + 1)
     deviations = result.deviations[chosen]
     weights = deviations**power
     points, arrows = result.scores[:, chosen] / weights, result.directions[:, chosen] * weights
     extra_arrows = project_variables(result).loadings[:, chosen] / deviations * weights
     extra_points = project_rows(result).scores[:, chosen] / weights
     stretch = _REACH * float(lengths(points, axis=1).max()) / float(lengths(arrows, axis=1).max())
-    return Biplot(points, arrows, extra_points, extra_arrows, stretch, meaning)
+    return Biplot(points, arrows, extra_points, extra_arrows, weights, stretch, meaning)

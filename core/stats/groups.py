@@ -1,18 +1,18 @@
-"""Groups of rows, and the outlines drawn round them in a scores plot."""
+"""Outlines round groups of rows in a scores plot, and the rows inside an outline drawn by hand."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ..errors import InputError
 from ..linalg.svd import svd
-from ..table import Array
+from ..table import Array, as_array
 from .moments import Indices, column_means
 from .options import check_choice, check_share
 from .pca import PCA
-from .preparation import annotation
 
 # Fewer rows say too little about a covariance for an ellipse to mean anything.
 LEAST_ELLIPSE_ROWS = 5
@@ -33,16 +33,6 @@ class Outline:
     meaning: str
 
 
-def group_rows(result: PCA, column: str | None) -> tuple[list[str], Indices]:
-    """The sorted levels of a text column among the active rows, and each row's level. None is one group."""
-    if column is None:
-        return ["all rows"], np.zeros(len(result.rows), dtype=np.intp)
-    labels = annotation(result.prepared.table, column)
-    active = [labels[index] for index in result.rows.tolist()]
-    places = {name: place for place, name in enumerate(sorted(set(active)))}
-    return list(places), np.array([places[label] for label in active], dtype=np.intp)
-
-
 def group_outlines(
     result: PCA,
     column: str | None,
@@ -61,11 +51,24 @@ def group_outlines(
     chosen = result.components(components)
     if len(chosen) != 2:
         raise InputError(f"{len(chosen)} components are chosen; an outline needs 2.")
-    names, codes = group_rows(result, column)
+    names, codes = result.prepared.groups(column)
     if len(names) > MAX_OUTLINES:
         raise InputError(f"{column} has {len(names):,} groups; outlines are drawn for up to {MAX_OUTLINES}.")
     scores = result.scores[:, chosen]
     return [_outline(name, scores[codes == code], level, encloses) for code, name in enumerate(names)]
+
+
+def enclosed(points: Array, polygon: ArrayLike) -> Indices:
+    """The positions of the 2-D points inside a polygon, by the even–odd rule."""
+    corners = np.reshape(as_array(polygon, "The outline"), (-1, 2))
+    order = np.argsort(points[:, 1])
+    x, y = points[order].T
+    inside = np.zeros(len(points), dtype=bool)
+    for (x0, y0), (x1, y1) in zip(corners, np.roll(corners, 1, axis=0), strict=True):
+        # Only the points level with an edge can have it to their right.
+        level = slice(*np.searchsorted(y, sorted((y0, y1))))
+        inside[level] ^= x[level] < x0 + (y[level] - y0) / (y1 - y0) * (x1 - x0)
+    return np.sort(order[inside])
 
 
 def _outline(name: str, points: Array, level: float, encloses: str) -> Outline:

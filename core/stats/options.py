@@ -21,7 +21,7 @@ _CHOICES: dict[str, tuple[object, ...]] = {
     "centre": (True, False),
     "log": (False, True, "1+x"),
 }
-_LISTS = ("variables", "exclude_rows", "supplementary_rows", "supplementary_variables", "categories")
+_LISTS = ("variables", "exclude_rows", "supplementary_rows", "supplementary_variables")
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,6 @@ class Options:
     exclude_rows: Keys = ()
     supplementary_rows: Keys = ()
     supplementary_variables: Keys = ()
-    categories: Sequence[str] = ()
     fill_rank: int = 2
 
     def __post_init__(self) -> None:

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..linalg.svd import check_count
 from ..table import Array
-from .moments import Indices, add_lengths
+from .moments import Indices, add_lengths, lengths
 from .options import check_share
 from .pca import PCA
 
@@ -57,12 +57,11 @@ def outliers(result: PCA, k: int | None = None, *, level: float = 0.975) -> Outl
 
 def _residuals(result: PCA, k: int) -> Array:
     """Found directly: a difference of squared distances would lose the small ones."""
+    if result.is_complete:
+        return lengths(result.scores[:, k:], axis=1)
     residuals = np.zeros(len(result.rows))
-    if not (result.is_complete and k == result.k):
-        for rows, columns, block in result.prepared.matrix.blocks():
-            add_lengths(
-                residuals[rows], block - result.scores[rows, :k] @ result.directions[columns, :k].T, 1
-            )
+    for rows, columns, block in result.prepared.matrix.blocks():
+        add_lengths(residuals[rows], block - result.scores[rows, :k] @ result.directions[columns, :k].T, 1)
     return residuals
 
 

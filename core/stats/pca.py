@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -12,7 +12,7 @@ from ..linalg.conventions import frobenius, rank_tolerance
 from ..linalg.shifted import ALL, Index, Shifted
 from ..linalg.svd import check_count, decompose
 from ..table import Array, MatrixLike, as_table
-from .moments import TOO_LARGE, Indices, Scale, column_spreads, matrix_lengths, ratio
+from .moments import TOO_LARGE, Indices, Scale, ratio
 from .options import Keys, Log, Missing, Options, locate
 from .preparation import Prepared, prepare
 
@@ -61,17 +61,13 @@ class PCA:
     def description(self) -> str:
         return self.prepared.description
 
-    @cached_property
+    @property
     def row_names(self) -> list[str]:
-        return [self.prepared.table.row_name(index) for index in self.rows.tolist()]
-
-    @cached_property
-    def variable_names(self) -> list[str]:
-        return [self.prepared.table.column_name(index) for index in self.variables.tolist()]
+        return self.prepared.row_names
 
     @property
-    def constant_names(self) -> list[str]:
-        return [self.variable_names[index] for index in self.prepared.constant]
+    def variable_names(self) -> list[str]:
+        return self.prepared.variable_names
 
     @property
     def deviations(self) -> Array:
@@ -99,14 +95,9 @@ class PCA:
         return self.directions * self.deviations
 
     @cached_property
-    def spreads(self) -> Array:
-        """The standard deviation of each variable after scaling (without centring, its root mean square)."""
-        return column_spreads(self.prepared.matrix)
-
-    @cached_property
     def correlations(self) -> Array:
         """Of variables with scores; 0 for a constant variable. Without centring they are cosines."""
-        return np.clip(ratio(self.loadings, self.spreads[:, None]), -1, 1)
+        return np.clip(ratio(self.loadings, self.prepared.spreads[:, None]), -1, 1)
 
     @cached_property
     def variable_cos2(self) -> Array:
@@ -118,10 +109,10 @@ class PCA:
         """The share of each component that each variable supplies. Columns sum to 1."""
         return self.directions**2
 
-    @cached_property
+    @property
     def distances(self) -> Array:
         """Of each row from the centre, over all variables."""
-        return matrix_lengths(self.prepared.matrix, axis=1)
+        return self.prepared.distances
 
     @cached_property
     def row_cos2(self) -> Array:
@@ -143,6 +134,21 @@ class PCA:
         """p×k steps from `centre` of one standard deviation along each component, in the variables' units."""
         divisors = self.prepared.matrix.divisors
         return self.loadings if divisors is None else self.loadings * divisors[:, None]
+
+    def leading(self, k: int) -> "PCA":
+        """The first `k` components, or all if there are fewer. Nothing is copied or computed again."""
+        if check_count(k, 10**9) >= self.k:
+            return self
+        s, directions, scores = self.singular_values[:k], self.directions[:, :k], self.scores[:, :k]
+        return replace(self, singular_values=s, directions=directions, scores=scores, is_complete=False)
+
+    def flipped(self, components: Sequence[int]) -> "PCA":
+        """The same analysis with the signs of these components reversed (0 is PC1)."""
+        if not len(components):
+            return self
+        signs = np.ones(self.k)
+        signs[self.components(components)] = -1
+        return replace(self, directions=self.directions * signs, scores=self.scores * signs)
 
     def cos2(self, coordinates: Array, distances: Array) -> Array:
         """(coordinate / distance)², and 0 for a point at the centre, which has no direction."""
@@ -218,7 +224,6 @@ def pca(
     exclude_rows: Keys = (),
     supplementary_rows: Keys = (),
     supplementary_variables: Keys = (),
-    categories: Sequence[str] = (),
     fill_rank: int = 2,
 ) -> PCA:
     """The first `k` principal components of X, or all; never more than its rank. Rows are observations.
@@ -231,8 +236,7 @@ def pca(
             `fill_rank`. None refuses gaps.
         log: True takes ln x first, and "1+x" takes ln(1 + x).
         variables: the active columns; by default all that are not supplementary.
-        supplementary_rows, supplementary_variables, categories: projected without affecting the fit.
-            Categories are text columns.
+        supplementary_rows, supplementary_variables: projected without affecting the fit.
 
     >>> pca([[2, 1], [4, 5], [6, 3], [8, 7]]).explained.round(2)
     array([0.9, 0.1])
@@ -246,7 +250,6 @@ def pca(
         exclude_rows=exclude_rows,
         supplementary_rows=supplementary_rows,
         supplementary_variables=supplementary_variables,
-        categories=categories,
         fill_rank=fill_rank,
     )
     table = as_table(X)

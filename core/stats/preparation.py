@@ -1,7 +1,8 @@
 """From a table and options to the matrix that PCA decomposes."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +11,7 @@ from ..errors import InputError
 from ..linalg.shifted import Shifted
 from ..table import Array, Table
 from .filling import fill_with_means, refine_filling
-from .moments import Indices, column_means, standardise
+from .moments import Indices, column_means, column_spreads, matrix_lengths, standardise
 from .options import Keys, Options, locate
 
 _NAMES_SHOWN = 3
@@ -44,6 +45,43 @@ class Prepared:
     fill_rank: int
     settled: bool
     supplementary_filled: int
+    _groups: dict[str, tuple[list[str], Indices]] = field(default_factory=dict)
+
+    @cached_property
+    def row_names(self) -> list[str]:
+        return [self.table.row_name(index) for index in self.rows.tolist()]
+
+    @cached_property
+    def variable_names(self) -> list[str]:
+        return [self.table.column_name(index) for index in self.variables.tolist()]
+
+    @cached_property
+    def annotations(self) -> dict[str, list[str]]:
+        """The table's text columns, for the active rows."""
+        rows = self.rows.tolist()
+        return {name: [labels[row] for row in rows] for name, labels in self.table.annotations.items()}
+
+    @cached_property
+    def spreads(self) -> Array:
+        """The standard deviation of each variable after scaling (without centring, its root mean square)."""
+        return column_spreads(self.matrix)
+
+    @cached_property
+    def distances(self) -> Array:
+        return matrix_lengths(self.matrix, axis=1)
+
+    def groups(self, column: str | None) -> tuple[list[str], Indices]:
+        """The sorted levels of a text column among the active rows, and each row's level. None is one group."""
+        if column is None:
+            return ["all rows"], np.zeros(len(self.rows), dtype=np.intp)
+        if not isinstance(column, str) or column not in self.annotations:
+            known = listed(list(self.annotations)) or "none"
+            raise InputError(f"No text column is named {column!r}; the table has {known}.")
+        if column not in self._groups:
+            active = self.annotations[column]
+            places = {name: place for place, name in enumerate(sorted(set(active)))}
+            self._groups[column] = list(places), np.array([places[label] for label in active], dtype=np.intp)
+        return self._groups[column]
 
     @property
     def description(self) -> str:
@@ -91,8 +129,6 @@ def prepare(table: Table, options: Options) -> Prepared:
     extra_rows = np.setdiff1d(_rows(table, options.supplementary_rows), excluded)
     rows = np.delete(np.arange(table.shape[0]), np.concatenate([excluded, extra_rows]))
     variables, extra_variables = _choose_variables(table, options)
-    for name in options.categories:
-        annotation(table, name)
     _check_rows(len(rows), "after leaving rows out" if len(rows) < table.shape[0] else "in the table")
 
     values = take(table, rows, variables, options)
@@ -173,13 +209,6 @@ def find_gaps(
             f"{_first_cell(table, rows, variables, gaps)}. Set missing to 'drop', 'mean' or 'iterative'."
         )
     return gaps
-
-
-def annotation(table: Table, name: str) -> list[str]:
-    if not isinstance(name, str) or name not in table.annotations:
-        known = listed(list(table.annotations)) or "none"
-        raise InputError(f"No text column is named {name!r}; the table has {known}.")
-    return table.annotations[name]
 
 
 def listed(names: Sequence[str]) -> str:

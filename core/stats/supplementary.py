@@ -7,7 +7,6 @@ from scipy.sparse import csr_array
 
 from ..errors import InputError
 from ..table import Array
-from .groups import group_rows
 from .moments import Indices, Scale, column_means, lengths, ratio, standardise
 from .pca import PCA
 from .preparation import find_gaps, take
@@ -63,7 +62,8 @@ def project_rows(result: PCA) -> ProjectedRows:
     prepared = result.prepared
     rows = prepared.supplementary_rows
     values = take(prepared.table, rows, result.variables, result.options)
-    values = np.where(np.isnan(values), column_means(prepared.matrix.values), values)
+    if prepared.supplementary_filled:
+        values = np.where(np.isnan(values), column_means(prepared.matrix.values), values)
     points = replace(prepared.matrix, values=values).part()
     points[:, prepared.constant] = 0
     with np.errstate(over="ignore", invalid="ignore"):
@@ -93,14 +93,9 @@ def project_variables(result: PCA) -> ProjectedVariables:
     return ProjectedVariables(variables, names, loadings, correlations, present.sum(axis=0))
 
 
-def project_categories(result: PCA) -> list[ProjectedCategories]:
-    """Each of the `categories`, in order."""
-    return [project_category(result, column) for column in result.options.categories]
-
-
 def project_category(result: PCA, column: str) -> ProjectedCategories:
-    """Any text column of the table. It cannot affect the fit, so it need not be among the `categories`."""
-    names, codes = group_rows(result, column)
+    """Any text column of the table, as a supplementary category."""
+    names, codes = result.prepared.groups(column)
     n, counts = len(codes), np.bincount(codes)
     averaging = csr_array((1 / counts[codes], (codes, np.arange(n))))
     means = np.zeros((len(names), len(result.variables)))

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..errors import InputError
-from ..linalg.conventions import frobenius, leading_signs
+from ..linalg.conventions import frobenius
 from ..linalg.svd import svd
 from ..table import Array, as_array
 from .options import Keys
@@ -78,7 +78,8 @@ def covariance_route(result: PCA) -> CovarianceRoute:
     shares = _shares(values, result.size)
     eigenvalues, vectors = np.linalg.eigh(shares)
     directions = vectors[:, ::-1][:, : result.k]
-    directions = directions * leading_signs(directions)
+    # An eigenvector's sign is arbitrary, so each takes that of its partner.
+    directions = directions * np.where((directions * result.directions).sum(axis=0) < 0, -1, 1)
     scores = values @ directions
     return CovarianceRoute(
         _as_variance(shares, result.size, n),

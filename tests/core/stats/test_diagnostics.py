@@ -195,3 +195,27 @@ def test_everything_derived_is_finite_on_degenerate_tables(factor):
 def test_bad_input_is_refused_with_its_cause(call, message):
     with pytest.raises(InputError, match=message):
         call(pca(two_factors(9, 3)))
+
+
+def test_a_flip_reverses_a_component_and_keeps_the_fit():
+    result = pca(two_factors(30, 4))
+    flipped, signs = result.flipped([1]), np.array([1, -1, 1, 1])
+    assert_allclose(flipped.correlations, result.correlations * signs)
+    assert_allclose(flipped.reconstruct(2), result.reconstruct(2))
+    assert core.covariance_route(flipped).gap < 1e-10
+
+
+def test_a_concave_outline_encloses_the_points_inside_it():
+    points = np.random.default_rng(0).uniform(-1, 3, (500, 2))
+    x, y = points.T
+    inside = (x > 0) & (y > 0) & (x < 2) & (y < 1 + abs(x - 1))
+    notched = [[0, 0], [2, 0], [2, 2], [1, 1], [0, 2]]
+    assert core.enclosed(points, notched).tolist() == np.flatnonzero(inside).tolist()
+    assert not core.enclosed(points, []).size
+
+
+def test_leading_components_are_those_of_a_smaller_analysis():
+    data = two_factors(30, 4)
+    cut, direct = pca(data).leading(2), pca(data, 2)
+    assert_allclose(cut.row_cos2, direct.row_cos2)
+    assert_allclose(core.outliers(cut).residuals, core.outliers(pca(data), 2).residuals)

@@ -27,7 +27,7 @@ def test_a_huge_offset_changes_nothing(copies):
 def test_a_constant_column_is_named_and_counts_for_nothing():
     result = pca([[1, 2, 0.1], [2, 1, 0.1], [3, 6, 0.1]], scale=True)
     assert_allclose(result.explained, [0.878, 0.122], atol=5e-4)
-    assert result.constant_names == ["column 3"]
+    assert "counting for nothing: column 3" in result.description
     assert "column 3" in result.description
     assert not result.directions[2].any()
     assert not result.correlations[2].any()
@@ -156,7 +156,7 @@ def test_iterative_filling_recovers_a_table_with_no_complete_row():
     result = pca(data, missing="iterative", scale=True)
     assert np.abs(result.data() - truth).max() < 0.1
     assert "80 gaps filled from a rank-2 fit;" in result.description
-    assert result.constant_names == ["column 1"]
+    assert "counting for nothing: column 1" in result.description
     assert np.isnan(data).sum() == 80
 
 
@@ -174,7 +174,6 @@ def test_iterative_filling_recovers_a_table_with_no_complete_row():
         (SMALL, {"variables": [0], "supplementary_variables": [0]}, "2 times"),
         (SMALL, {"exclude_rows": [4]}, "0 to 3"),
         (SMALL, {"exclude_rows": [0, 1, 2]}, "at least 2 rows"),
-        (SMALL, {"categories": ["kind"]}, "'kind'"),
         (SMALL - 1, {"log": True}, "row 1, column 2 is 0"),
         (Table(SMALL, None, ["a", "a"]), {"variables": ["a"]}, "2 columns are named"),
         (GAPPY, {"supplementary_rows": [3]}, "row 4, column 2"),

@@ -11,14 +11,14 @@ from core import (
     other_tools,
     outliers,
     pca,
-    project_categories,
+    project_category,
     project_rows,
     project_variables,
     read_table,
     suggest_preparation,
 )
 
-EXTRAS = {"scale": True, "supplementary_variables": ["Rank", "Points"], "categories": ["Competition"]}
+EXTRAS = {"scale": True, "supplementary_variables": ["Rank", "Points"]}
 ISOTOPES = ["Delta 15 N (o/oo)", "Delta 13 C (o/oo)"]
 OPTIONS = {
     "centered": {},
@@ -26,7 +26,7 @@ OPTIONS = {
     "uncentered": {"centre": False},
     "supplementary": EXTRAS,
     "supplementary_rows": {**EXTRAS, "supplementary_rows": range(37, 41)},
-    "species": {"scale": True, "categories": ["Species"]},
+    "species": {"scale": True},
     "mean_imputed_344_rows": {"scale": True, "missing": "mean"},
     "scaled_six_columns": {"scale": True},
 }
@@ -98,7 +98,8 @@ def check_factominer(result, answer, signs):
         agree(found.correlations, expected["cor"], signs)
         agree(found.cos2, expected["cos2"])
     if "quali_sup" in answer:
-        (found,), expected = project_categories(result), answer["quali_sup"]
+        expected = answer["quali_sup"]
+        found = project_category(result, expected["eta2"]["rows"][0])
         assert found.names == expected["coord"]["rows"]
         check_points(found, expected)
         agree(found.v_test, expected["v.test"], signs)
