@@ -1,0 +1,1 @@
+"""The controls, views and tabs of the PCA page."""

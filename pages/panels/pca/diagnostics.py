@@ -1,0 +1,114 @@
+"""The Scree, Variables and Outliers tabs."""
+
+from functools import partial
+
+import numpy as np
+import streamlit as st
+
+from core import PCA, Table, outliers, parallel_analysis, parallel_seconds
+from core.stats.moments import Indices
+from core.stats.parallel import DRAWS, ParallelAnalysis
+
+from ...figures.numbers import counted
+from ...figures.pca.diagnostics import outliers_scene, scree_scene
+from ...figures.pca.variables import MOST_NAMED, curves_scene, variables_scene
+from ...figures.scene import Scene
+from ...widgets import controls, scene, tables, text
+from ...widgets.analysis import LEADING, PATIENCE_SECONDS
+from . import preparing, results
+from .fitted import Fitted
+
+_UNASKED_SECONDS = 1
+# With fewer shuffles, their 95th percentile is past the largest.
+_LEAST_DRAWS = 20
+_MOST_LISTED = 100
+
+
+def scree(fitted: Fitted) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        parallel = _suggestion(fitted)
+    plot, numbers = st.columns([3, 2], gap="medium")
+    with plot:
+        scene.show(scree_scene(fitted.result, parallel))
+    with numbers:
+        tables.show("eigenvalues", results.eigenvalues(fitted.result))
+
+
+def variables(fitted: Fitted, components: list[int]) -> None:
+    for picture in variable_scenes(fitted.result, components):
+        scene.show(picture)
+    text.note("A variable that reaches the circle lies wholly in this plane." * (len(components) > 1))
+    if len(fitted.result.variables) <= MOST_NAMED:
+        results.show("directions", fitted.result)
+
+
+def unusual_rows(fitted: Fitted) -> None:
+    result = fitted.unflipped
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+        words = st.container(gap=None)
+        most = min(result.k, LEADING)
+        k = controls.slider("Components in the model", "model", 1, most, 2 if most > 2 else 1, width=220)
+    found = fitted.cached("outliers", k, lambda: outliers(result, k))
+    count, gone = len(found.flagged), len(result.prepared.excluded_rows)
+    with words:
+        text.line(
+            f"{counted(count, 'row')} past a limit, where chance alone gives about {found.expected:,.0f}."
+        )
+        text.note("To the right a row is extreme within the model; higher up, the model misses it.")
+        text.aside("Click a point to exclude its row.")
+    scene.show(outliers_scene(result, found), lambda pick: preparing.exclude(fitted, [pick["clicked"]]))
+    with st.container(horizontal=True):
+        if count:
+            st.button(
+                f"Exclude the {counted(count, 'row')} past a limit",
+                on_click=preparing.exclude,
+                args=(fitted, found.flagged_rows),
+            )
+        if gone:
+            st.button(f"Restore the {counted(gone, 'excluded row')}", on_click=preparing.restore)
+
+    def table(rows: Indices) -> Table:
+        values = np.column_stack([found.t2[rows], found.residuals[rows]])
+        return results.of_rows(result, rows, values, ["T²", "residual distance"])
+
+    if count:
+        tables.show(
+            "outliers",
+            table(found.flagged[:_MOST_LISTED]),
+            partial(table, found.flagged),
+            corner="Worst first",
+        )
+
+
+def variable_scenes(result: PCA, components: list[int]) -> list[Scene]:
+    curves = [curves_scene(result, components)] if len(result.variables) > MOST_NAMED else []
+    return [*curves, variables_scene(result, components[:2])]
+
+
+def _suggestion(fitted: Fitted) -> ParallelAnalysis | None:
+    """Parallel analysis: at once if it is quick, on a click if it is slow, and never if it takes minutes."""
+    result = fitted.unflipped.leading(LEADING)
+    if len(result.variables) < 2:
+        return None
+    each = parallel_seconds(result, 1)
+    draws = min(DRAWS, int(PATIENCE_SECONDS / each))
+    if draws < _LEAST_DRAWS:
+        minutes = _LEAST_DRAWS * each / 60
+        text.note(
+            f"No number of components is suggested: parallel analysis could take {minutes:.1f} minutes."
+        )
+        return None
+    place = st.empty()
+    is_slow = draws * each > _UNASKED_SECONDS and not fitted.has("parallel", None)
+    if is_slow and not place.button(f"Suggest how many to keep (up to {draws * each:.0f} s)"):
+        return None
+    progress = partial(place.progress, text="Shuffling…") if is_slow else None
+    found = fitted.cached("parallel", None, lambda: parallel_analysis(result, draws, progress=progress))
+    keep = "at least " * found.is_lower_bound + counted(found.k, "component") if found.k else "no component"
+    caveat = "" if result.options.scale is True else " It is most reliable on standardised data."
+    with place.container(gap=None):
+        text.line(f"Parallel analysis suggests keeping {keep}.")
+        text.note(
+            f"Each must beat {found.level:.0%} of {found.draws} seeded shuffles of the variables.{caveat}"
+        )
+    return found

@@ -1,0 +1,102 @@
+"""Principal component analysis, from a raw table to a figure."""
+
+from functools import partial
+
+import streamlit as st
+
+from core import dominant_variable
+
+from .figures.pca.diagnostics import scree_scene
+from .figures.scene import Scene
+from .panels.pca import choosing, diagnostics, preparing, reproducing, results, selection, views
+from .panels.pca.fitted import Fitted
+from .widgets import controls, scene, snippet, tables, text
+from .widgets.dataset import Dataset
+from .widgets.state import session
+
+EXAMPLE = "penguins"
+
+_VIEWS = {"scores": "Scores", "biplot": "Biplot", "overlay": "Overlay", "turn": "Turn a line"}
+_MOST_IN_A_BIPLOT = 12
+
+
+def render(dataset: Dataset) -> None:
+    heading, bar = (
+        st.container(gap=None),
+        st.container(horizontal=True, vertical_alignment="center", gap="xsmall"),
+    )
+    with bar:
+        fitted = preparing.analyse(dataset)
+        name = _view_name(fitted)
+        colour = None if name == "turn" else choosing.colour_column(fitted)
+        components = list(range(min(2, fitted.result.k)))
+        with st.popover("Axes"):
+            if name in ("scores", "biplot"):
+                components = choosing.components(fitted.result)
+            else:
+                variables = choosing.variables(fitted.result, 2 if name == "turn" else 3)
+            fitted = choosing.flipped(fitted)
+        if name == "turn":
+            view = views.of_turning(fitted, variables[:2])
+        else:
+            box = st.popover("Look")
+            look = choosing.look(fitted, colour, box)
+            if name == "overlay":
+                view = views.of_overlay(fitted, variables, look, box)
+            else:
+                view = views.of_scores(fitted, components, colour, look, box, name == "biplot")
+        warning = _offer_standardising(fitted)
+    with heading:
+        text.finding(*view.finding, note=" ".join([fitted.result.description, *fitted.notes]))
+        if warning:
+            text.line(warning)
+    scene.show(view.scene, view.on_pick)
+    with st.container():
+        text.note(" ".join(view.notes))
+        if view.scene.pick:
+            selection.render(fitted, components)
+    session().shown.extras.append(partial(_for_report, fitted, components))
+    controls.tabs(
+        {
+            "scree": ("Scree", partial(diagnostics.scree, fitted)),
+            "variables": ("Variables", partial(diagnostics.variables, fitted, components)),
+            "outliers": ("Outliers", partial(diagnostics.unusual_rows, fitted)),
+            "tables": ("Tables", partial(results.render, fitted, colour)),
+            "tools": ("Other tools", partial(reproducing.in_other_tools, fitted)),
+            "python": ("Python", partial(reproducing.in_python, fitted)),
+        },
+        "variables" if len(fitted.result.variables) > diagnostics.MOST_NAMED else "scree",
+    )
+
+
+def _view_name(fitted: Fitted) -> str:
+    """Only the views that this analysis can fill are offered. The usual one goes by the table's width."""
+    width, result = fitted.dataset.table.shape[1], fitted.result
+    if len(result.variables) < 2:
+        return "scores"
+    offered = {name: title for name, title in _VIEWS.items() if name != "biplot" or result.k > 1}
+    is_drawable = width <= 3 and not fitted.dataset.table.annotations
+    usual = "overlay" if is_drawable else "biplot" if width <= _MOST_IN_A_BIPLOT else "scores"
+    return controls.choice("View", "view", offered, usual, label_visibility="collapsed")
+
+
+def _offer_standardising(fitted: Fitted) -> str:
+    """A button, and the reason for it, if one variable swamps the rest. An example knows its own units."""
+    example = fitted.dataset.example
+    dominant = fitted.cached("dominant", None, lambda: dominant_variable(fitted.unflipped))
+    if not dominant or (example and not example.standardise):
+        return ""
+    st.button("Standardise", type="primary", on_click=preparing.standardise)
+    return dominant.message
+
+
+def _for_report(fitted: Fitted, components: list[int]) -> list[str | Scene]:
+    result = fitted.result
+    return [
+        scree_scene(result, None),
+        tables.as_html(results.eigenvalues(result)),
+        *diagnostics.variable_scenes(result, components),
+        *results.for_report(result),
+        tables.as_html(reproducing.comparison(fitted.unflipped), corner=reproducing.TOOL),
+        snippet.as_html(reproducing.script(fitted)),
+    ]

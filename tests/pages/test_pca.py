@@ -1,0 +1,215 @@
+import io
+import os
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+import core
+from core.examples import EXAMPLES
+from core.linalg.shifted import Shifted
+from pages.panels.pca import preparing, ranges
+from pages.widgets import report
+
+from ..conftest import ROOT
+from .harness import Page
+
+VIEWS = ("scores", "biplot", "overlay", "turn")
+TABS = ("scree", "variables", "outliers", "tables", "tools", "python")
+PENGUINS = core.pca(EXAMPLES["penguins"].load(), scale=True, missing="drop")
+
+
+def traces(page, scene, pane=0):
+    """The traces that hold points, by name."""
+    data = page.scenes[scene].panes[pane].figure["data"]
+    return {trace["name"]: trace for trace in data if not np.isnan(trace["x"]).all()}
+
+
+def points(trace):
+    return np.column_stack([trace[letter] for letter in "xyz" if letter in trace])
+
+
+def press(page, words):
+    next(button for button in page.app.button if button.label.startswith(words)).click()
+    return page.run()
+
+
+def npy(values):
+    file = io.BytesIO()
+    np.save(file, values)
+    return file.getvalue()
+
+
+def visit_everything(page):
+    for index, tab in enumerate(TABS):
+        yield page.set(view=VIEWS[index % len(VIEWS)], tab=tab)
+
+
+def test_penguins_open_as_a_standardised_biplot_by_species():
+    page = Page("pca")
+    assert "88.2% of the variance: 68.8% and 19.3%" in page.text
+    assert "342 rows × 4 variables; centred, standardised; 2 rows with gaps dropped." in page.text
+    assert "keeping 1 component" in page.text
+    gentoo = np.array(PENGUINS.prepared.annotations["species"]) == "Gentoo"
+    assert_allclose(points(traces(page, "biplot")["Gentoo"]), PENGUINS.scores[gentoo, :2])
+    assert page.scenes["biplot"].panes[0].figure["layout"]["yaxis"]["scaleratio"] == 1
+    assert page.session.shown.link == {}
+
+
+def test_any_three_components_with_a_flip():
+    page = Page("pca", view="scores", x=4, y=1, z=2, flip=1, colour="none", table="directions", tab="tables")
+    assert_allclose(points(traces(page, "scores")["rows"]), PENGUINS.scores[:, [3, 0, 1]] * [1, -1, 1])
+    assert "bill_length_mm −0.4553 0.597" in page.text
+
+
+def test_the_line_opens_with_both_routes_coinciding_on_its_own_axes():
+    page = Page("pca", example="line")
+    drawn, data = traces(page, "overlay"), EXAMPLES["line"].load().values
+    assert_allclose(points(drawn["data"]), data)
+    assert_allclose(points(drawn["SVD scores"]), points(drawn["covariance-eigenvector scores"]), atol=1e-12)
+    residuals = data - points(drawn["rank-1 fit"])
+    assert_allclose(residuals @ np.diff(points(drawn["PC1"]), axis=0)[0], 0, atol=1e-12)
+    assert "give the same scores" in page.text
+
+
+def test_hald_has_matlabs_shares_and_signs(shared):
+    page = Page("pca").upload("hald.csv", (shared / "tables" / "hald_ingredients.csv").read_bytes())
+    assert "86.6% and 11.3%" in page.set(tab="variables").text
+    assert "x1 −0.0678 −0.646 0.5673 0.5062" in page.text
+
+
+def test_a_swamping_variable_is_named_and_cured_in_a_click():
+    page = Page("pca", scale="none")
+    assert "body_mass_g holds 99.9" in page.text
+    assert "68.8%" in press(page, "Standardise").text
+    assert "body_mass_g holds" not in page.text
+
+
+def test_gaps_are_filled_when_no_row_is_complete_and_identifiers_are_named():
+    values = np.random.default_rng(0).normal(size=(20, 5)).round(2).astype(str)
+    values[np.arange(20), np.arange(20) % 5] = "NA"
+    lines = [f"{100 + row},{','.join(cells)},7" for row, cells in enumerate(values)]
+    page = Page("pca").upload("gaps.csv", "\n".join(["ID,a,b,c,d,e,same", *lines]).encode())
+    assert "20 rows × 5 variables; centred, not scaled; 20 gaps filled from a rank-2 fit" in page.text
+    assert "identifiers: ID. Left out as constant: same." in page.text
+    assert "at least 2 rows" in page.set(gaps="drop").errors[0]
+
+
+def test_outliers_are_excluded_and_restored():
+    page, count = Page("pca", tab="outliers"), len(core.outliers(PENGUINS, 2).flagged)
+    assert f"{342 - count} rows × 4" in press(page, f"Exclude the {count} rows").text
+    assert "342 rows × 4" in press(page, "Restore").text
+
+
+def test_supplementary_rows_and_variables_leave_the_fit_alone():
+    page = Page(
+        "pca", extra_rows="1-3", extra_variables=4, colour="none", tab="tables", table="extra-variables"
+    )
+    table = EXAMPLES["penguins"].load()
+    alone = core.pca(table.values[3:, :3], scale=True, missing="drop")
+    assert_allclose(points(traces(page, "biplot")["rows"]), alone.scores[:, :2])
+    assert len(traces(page, "biplot")["supplementary rows"]["x"]) == 3
+    assert "PC1 correlation" in page.text
+    assert "PC1 cos²" in page.set(table="extra-rows").text
+    assert "PC1 v-test" in page.set(colour="island", table="groups").text
+
+
+@pytest.mark.parametrize(
+    ("link", "message"),
+    [
+        ({"A": "5"}, "at least 2 rows"),
+        ({"A": "1 2 3"}, "at least 2 rows"),
+        ({"A": "1 1; 1 1"}, "constant"),
+        ({"A": "1 -2; 3 4", "log": "ln"}, "row 1, column 2"),
+        ({"exclude": "999"}, "no row 999"),
+        ({"variables": ""}, "No variable is chosen"),
+    ],
+)
+def test_what_cannot_be_analysed_gets_a_message_and_keeps_its_controls(link, message):
+    page = Page("pca", **link)
+    assert message in page.errors[0]
+    assert page.app.multiselect[0].label == "Variables"
+
+
+@pytest.mark.parametrize(
+    "matrix",
+    ["1; 2; 4", "1 2; 3 5", "1 2 3; 4 5 6; 7 8 9", "1 0; 0 1; -1 0; 0 -1", "1e200 3e200; 2e200 1e200; 0 0"],
+)
+def test_awkward_matrices_draw_in_every_view_and_tab(matrix):
+    for page in visit_everything(Page("pca", A=matrix)):
+        assert not page.errors
+        assert page.scenes
+
+
+def test_names_stay_text():
+    names = ["![i](x)", "<a href=x>", "cost_%", "=1+1"]
+    rows = [
+        f"{'<a href=y>' if k % 2 else '=2+2'},{k},{k * k % 7},{k % 3},{1000 * (k % 5)}" for k in range(11)
+    ]
+    content = "\n".join([",".join(["<b>group", *names]), *rows]).encode()
+    for page in visit_everything(Page("pca").upload("names.csv", content)):
+        for scene in page.scenes.values():
+            assert "<a " not in str([pane.figure for pane in scene.panes])
+        assert "<a " not in "".join(part for part in page.session.shown.content if isinstance(part, str))
+    assert all(name in page.set(tab="variables").text for name in names)
+
+
+def test_large_tables_are_sampled_and_never_scanned_twice(monkeypatch):
+    page = Page("pca").upload("tall.npy", npy(np.random.default_rng(0).normal(size=(30_000, 20))))
+    assert "30,000 rows × 20" in page.text
+    assert len(traces(page, "scores")["rows"]["x"]) == 2_000
+    assert "2,000 of 30,000 rows" in page.scenes["scores"].to_json()
+    page.set(tab="variables")
+    monkeypatch.delattr(Shifted, "blocks")
+    for _ in visit_everything(page.set(x=3, flip="2", colour="column 2")):
+        assert not page.errors
+
+
+def test_a_wide_table_has_curves_and_no_long_list():
+    page = Page("pca").upload("wide.npy", npy(np.random.default_rng(0).normal(size=(8, 5_000))))
+    assert len(page.scenes["directions"].panes[0].figure["data"][0]["x"]) < 2_000
+    for _ in visit_everything(page.set(variables="1-4000, 4500")):
+        assert "4,001 variables" in page.text
+        assert max(len(box.options) for box in [*page.app.selectbox, *page.app.multiselect]) < 500
+
+
+def test_slow_work_is_truncated_or_refused(monkeypatch):
+    page = Page("pca", example="coffee")
+    monkeypatch.setattr(preparing, "svd_seconds", lambda shape, k=None: 30 if k else 600)
+    assert "The first 50 components" in page.run().text
+    monkeypatch.setattr(preparing, "svd_seconds", lambda shape, k=None: 600)
+    assert "10.0 minutes" in page.set(scale="pareto").errors[0]
+
+
+def test_the_report_is_whole_from_any_tab():
+    shown = Page("pca", tab="outliers").session.shown
+    html = report.as_html("PCA", shown)
+    for name in ("biplot", "scree", "variables", "outliers"):
+        assert html.count(f"&quot;name&quot;:&quot;{name}&quot;,&quot;panes") == 1
+    assert all(
+        words in html for words in ("cumulative %", "Loadings", "FactoMineR", "core.pca(", "Standardise")
+    )
+
+
+def test_the_script_reproduces_the_page(tmp_path):
+    content = (ROOT / "core" / "examples" / "data" / "penguins.csv").read_bytes()
+    page = Page("pca").upload("my 'birds'.csv", content)
+    page.set(view="scores", colour="none", tab="python", scale="pareto", log="ln", gaps="iterative")
+    page.set(variables="1,2,4", exclude="1-10, 50", extra_rows="60", extra_variables="3", flip="2")
+    (tmp_path / "my 'birds'.csv").write_bytes(content)
+    (tmp_path / "fourspaces").symlink_to(ROOT)
+    code = page.app.code[0].value + "\nimport numpy\nnumpy.save('scores.npy', result.scores)"
+    environment = os.environ | {"PYTHONPATH": str(tmp_path)}
+    subprocess.run([sys.executable, "-c", code], cwd=tmp_path, env=environment, check=True)
+    assert_allclose(
+        np.load(tmp_path / "scores.npy")[:, :2], points(traces(page, "scores")["rows"]), atol=1e-12
+    )
+
+
+def test_ranges_read_back():
+    positions = [0, 1, 2, 3, 4, 5, 8, 10, 11]
+    assert ranges.as_text(positions) == "1-6, 9, 11-12"
+    assert ranges.parse("1-6, 9, 11-12", None, 12, "row") == positions
+    assert ranges.as_code(positions) == "[*range(0, 6), 8, 10, 11]"
