@@ -46,7 +46,8 @@ def share(dataset: Dataset) -> None:
     mount = st.components.v2.component("link", html=_HTML, js=assets.source("link.js"), isolate_styles=False)
     # A page's own example stays out of the address bar, or reloading would count as picking it.
     in_bar = shareable and bool(state.picked or state.shown.link)
-    mount(key="link", data={"query": query if shareable else "", "inAddressBar": in_bar})
+    # Streamlit clears the address on a change of page, and only new data makes the component put it back.
+    mount(key="link", data={"page": state.page, "query": query if shareable else "", "inAddressBar": in_bar})
     if not shareable:
         is_long = len(query) > _MAX_LENGTH and not dataset.is_private
         text.aside(

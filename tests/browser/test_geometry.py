@@ -1,0 +1,135 @@
+"""Dragging, cameras and the animation."""
+
+import re
+
+import numpy as np
+import pytest
+
+
+def point(user, name):
+    fields = user.page.get_by_label(re.compile(f"^{name} entry"))
+    return np.array([float(field.input_value()) for field in fields.all()])
+
+
+def shown_image(user):
+    line = user.page.locator(".fs-equation").nth(1).inner_text().replace("−", "-")
+    return np.array(re.search(r"\((.*?)\)", line)[1].split(","), float)
+
+
+def centre(user, handle):
+    box = user.page.locator(f"[data-handle={handle}]").bounding_box()
+    return np.array([box["x"] + box["width"] / 2, box["y"] + box["height"] / 2])
+
+
+def eye(user):
+    plot = user.scene("subspaces").locator(".fs-plot").first
+    return plot.evaluate("(plot) => plot._fullLayout.scene._scene.getCamera().eye")
+
+
+def orbit(user):
+    box = user.scene("subspaces").locator(".fs-plot").first.bounding_box()
+    user.sweep(box["x"] + 30, box["y"] + 330, 70, -25)
+
+
+def test_typing_a_matrix_draws_a_plane_and_a_line_on_each_side(visit):
+    user = visit().type("1 2 3; 4 5 6; 7 8 9")
+    assert user.finding.startswith("Rank 2: a line of inputs goes to 0")
+    for pane, names in enumerate([("row space", "null space"), ("column space", "left null space")]):
+        plane, _, line = user.traces("subspaces", pane)
+        assert (plane["type"], plane["name"], line["name"]) == ("mesh3d", *names)
+        assert np.allclose(np.array([line[axis][0] for axis in "xyz"]) @ [plane[axis] for axis in "xyz"], 0)
+    box = user.scene("subspaces").bounding_box()
+    assert box["y"] + box["height"] <= 720
+
+
+@pytest.mark.parametrize("A", [[[1, 2], [3, 6]], [[1, 2, 3], [4, 5, 6], [7, 8, 9]]])
+def test_dragging_x_moves_ax_and_the_lock_holds_it_still(visit, A):
+    user = visit("/?A=" + ";".join(",".join(map(str, row)) for row in A))
+    before, grip = point(user, "x"), centre(user, "x")
+    user.drag("x", -40, 35)
+    x = point(user, "x")
+    assert not np.allclose(x, before)
+    assert np.abs(centre(user, "x") - grip - [-40, 35]).max() < 6
+    assert shown_image(user) == pytest.approx(A @ x, abs=1e-2)
+    user.click("Slide x along the null space").drag("x", 45, 20)
+    assert np.linalg.norm(point(user, "x") - x) > 0.2
+    assert shown_image(user) == pytest.approx(A @ x, abs=1e-2)
+    assert A @ point(user, "x") == pytest.approx(A @ x, abs=2e-2)
+
+
+def test_the_layer_puts_a_point_where_plotly_does(visit):
+    user = visit("/?example=rank-two&x=2,-1,1.5")
+    orbit(user)
+    anchor = (
+        user.scene("subspaces")
+        .locator(".fs-plot")
+        .first.evaluate(
+            """async (plot) => {
+            await Plotly.relayout(plot, {"scene.annotations": [{x: 2, y: -1, z: 1.5, text: "o", showarrow: false}]});
+            await new Promise((done) => setTimeout(done, 500));
+            const box = plot.querySelector("rect.bg").getBoundingClientRect();
+            return [box.x + box.width / 2, box.y + box.height / 2];
+        }"""
+        )
+    )
+    assert centre(user, "x") == pytest.approx(anchor, abs=2)
+
+
+def test_touch_and_keyboard_move_x_too(visit):
+    user = visit("/?A=2,0;0,1&x=1,1", has_touch=True)
+    touch, (x, y) = user.page.context.new_cdp_session(user.page), centre(user, "x")
+    for kind, places in (("Start", [x]), ("Move", [x - 30]), ("Move", [x - 90]), ("End", [])):
+        touch.send(
+            "Input.dispatchTouchEvent",
+            {"type": f"touch{kind}", "touchPoints": [{"x": at, "y": y} for at in places]},
+        )
+    assert point(user.settle(), "x")[0] < 0
+    user.page.get_by_label("x entry 1").fill("-7")
+    user.page.keyboard.press("Enter")
+    assert shown_image(user.settle()).tolist() == [-14, 1]
+    assert "x=-7,1" in user.page.url
+
+
+def test_b_snaps_to_the_column_space(visit):
+    user = visit("/?A=1,2;3,6&view=b&b=1,0")
+    assert user.finding.startswith("No solution")
+    start = centre(user, "b")
+    user.page.get_by_label("b entry 1").fill("0")
+    pixels = (start - centre(user, "b"))[0]
+    user.drag("b", 0.7 * pixels, -2 * pixels)
+    assert user.finding.startswith("Infinitely many")
+    assert point(user, "b")[1] == pytest.approx(3 * point(user, "b")[0], abs=1e-2)
+
+
+def test_the_camera_survives_edits_and_pages_and_travels_in_the_link(visit):
+    user = visit()
+    usual = eye(user)
+    orbit(user)
+    turned = pytest.approx(eye(user), abs=5e-3)
+    assert usual != turned
+    assert eye(user.type("1 2 3; 4 5 6; 7 8 10")) == turned
+    assert eye(user.type("1 2; 3 4").type("1 0 0; 0 1 0")) == turned
+    assert eye(user.go("Duality").go("Subspaces")) == turned
+    assert eye(visit(user.page.url.removeprefix(user.url))) == turned
+
+
+def test_the_motion_plays_and_scrubs_in_the_browser(visit):
+    user = visit("/svd?A=0,2,0;1,0,0&view=motion")
+    layer, slider = (
+        user.scene("motion").locator(".fs-layer"),
+        user.page.get_by_label("Progress of the motion"),
+    )
+    at_rest = layer.inner_html()
+    slider.fill("1.5")
+    assert user.settle().page.locator(".fs-now").inner_text() == "Σ stretches and flattens"
+    assert layer.inner_html() != at_rest
+    user.page.get_by_role("button", name="Play").click()
+    user.page.wait_for_url("**t=3*")
+    assert slider.input_value() == "3"
+
+
+def test_four_lines_can_be_made_to_coincide(visit):
+    user = visit("/svd?tab=lines&x=2,0&y=0,2.5")
+    assert "eigenvectors have merged" in user.text
+    assert "Drag x until" in user.drag("x", 0, -60).text
+    assert "eigenvectors have merged" in user.drag("x", 0, 56).text

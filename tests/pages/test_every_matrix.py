@@ -1,0 +1,81 @@
+"""Every view and tab of the three linear-algebra pages draws, whatever the matrix."""
+
+import io
+import itertools
+import json
+import re
+
+import numpy as np
+import pytest
+
+from core.examples import EXAMPLES
+from pages.widgets import analysis
+from tests.core.linalg.matrices import SHAPES_AND_RANKS, as_text, whole_matrix
+
+from .harness import Page
+
+VIEWS_AND_TABS = {
+    "subspaces": (["x", "b", "spaces"], ["picture", "bases", "elimination", "rank", "answer"]),
+    "svd": (["pairs", "motion", "layers"], ["spectrum", "hand", "eigen", "lines"]),
+    "duality": (["grams", "clouds"], ["transfer", "rebuild", "signs", "coordinates"]),
+}
+# The reasons that a single tab may give for staying empty.
+LIMITS = "Exact work|hand calculation|out of range"
+
+
+def tour(page):
+    for path, (views, tabs) in VIEWS_AND_TABS.items():
+        page.go(path)
+        for step, (view, tab) in enumerate(zip(itertools.cycle(views), tabs)):
+            page.set(view=view, tab=tab, transpose=step > 2, diagram="bases")
+            assert [error for error in page.errors if not re.search(LIMITS, error)] == []
+            assert page.scenes or page.errors
+            assert not re.search(r"\b(nan|inf)\b|−0(?![.\d])", page.text)
+            for scene in page.scenes.values():
+                marks = json.dumps([pane["marks"] for pane in json.loads(scene.to_json())["panes"]])
+                assert not re.search(r"(\[|[\d], ])null|, null", marks), "a mark has a NaN coordinate"
+
+
+@pytest.mark.parametrize(("m", "n", "r"), SHAPES_AND_RANKS)
+def test_small_shapes_and_ranks(m, n, r):
+    page = Page("subspaces", A=as_text(whole_matrix(m, n, r)))
+    assert f"Rank {r}:" in page.text
+    tour(page)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "2e200,1e200;1e200,3e200",
+        "2e-200,1e-200,0;1e-200,3e-200,0",
+        "1,1;1,1.00000000000000000001",
+        "sqrt(2),2;1,sqrt(2)",
+    ],
+)
+def test_extreme_entries(text):
+    tour(Page("subspaces", A=text))
+
+
+@pytest.mark.parametrize("shape", [(500, 40), (3, 5000)])
+def test_large_matrices(shape):
+    file = io.BytesIO()
+    np.save(file, np.random.default_rng(0).normal(size=shape))
+    page = Page("subspaces").upload("large.npy", file.getvalue())
+    assert f"Rank {min(shape)}:" in page.text
+    tour(page)
+
+
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_examples(name):
+    page = Page("subspaces", example=name)
+    for path in VIEWS_AND_TABS:
+        assert page.go(path).scenes
+        assert not page.errors
+
+
+def test_slow_work_is_truncated_or_refused(monkeypatch):
+    monkeypatch.setattr(analysis, "PATIENCE_SECONDS", 0)
+    page = Page("subspaces", example="coffee")
+    assert "needs its whole SVD" in page.errors[0]
+    assert "50 layers are computed" in page.go("svd").text
+    assert "at least 50 nonzero eigenvalues" in page.go("duality").text

@@ -1,0 +1,62 @@
+import io
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from pages.figures.scene import Arrow
+
+from .harness import Page
+
+
+def test_each_v_is_drawn_with_its_image_in_the_same_style():
+    A = np.array([[1, 2, 0], [0, 1, 3]])
+    inputs, outputs = (
+        [mark for mark in pane.marks if isinstance(mark, Arrow)]
+        for pane in Page("svd", A="1,2,0;0,1,3").scenes["svd"].panes
+    )
+    assert [arrow.label for arrow in inputs] == ["v₁", "v₂", "v₃"]
+    assert np.allclose(A @ inputs[2].tip, 0)
+    for v, image in zip(inputs[:2], outputs, strict=True):
+        assert np.allclose(A @ v.tip, image.tip)
+        assert v.dash == image.dash
+
+
+def test_the_hand_calculation_is_exact_where_it_can_be():
+    assert r"\sigma_1 = 3\sqrt{5}" in Page("svd", tab="hand").latex
+    assert r"\sigma_1 = 1.618" in Page("svd", example="shear", tab="hand").latex
+
+
+@pytest.mark.parametrize(
+    ("example", "words"),
+    [
+        ("shear", "defective"),
+        ("rotation", "Complex"),
+        ("projection", "symmetric"),
+        ("least-squares", "no eigenvectors"),
+    ],
+)
+def test_eigenvectors(example, words):
+    assert words in Page("svd", example=example, tab="eigen").text
+
+
+def test_ties_and_mirrors_are_named():
+    page = Page("svd", example="reflection", view="motion")
+    assert "not unique" in page.text
+    assert "reflects" in page.scenes["motion"].scrubber.stages[2]
+
+
+def test_an_uploaded_image_opens_as_layers():
+    file = io.BytesIO()
+    Image.fromarray(np.outer(np.arange(12), np.arange(20)).astype(np.uint8)).save(file, "PNG")
+    page = Page("svd").upload("ramp.png", file.getvalue())
+    assert "1 layer: 0% error, with 33 numbers in place of 240" in page.text
+    assert page.scenes["layers"].panes[1].figure["data"][0]["type"] == "image"
+
+
+def test_french_food(shared):
+    page = Page("duality").upload("food.csv", (shared / "tables/food.csv").read_bytes())
+    assert "λ₁ = 4.333" in page.set(prepare="standardised").text
+    assert "τ₂ = 88.05%" in page.set(view="clouds").text
+    rows, columns = page.scenes["clouds"].panes
+    assert (len(rows.marks), columns.marks[-1].label) == (12, "wine")
