@@ -37,7 +37,7 @@ def layers_scene(
         ranges = [(whole.min(), whole.max())] * 2 + [(-np.abs(last).max(), np.abs(last).max())]
         return charts(
             name,
-            *(_image(part, title, *span) for (title, part), span in zip(parts.items(), ranges, strict=True)),
+            *(image(part, title, *span) for (title, part), span in zip(parts.items(), ranges, strict=True)),
             height=300,
         )
     names = names_at(table.row_labels, rows), names_at(table.column_labels, columns)
@@ -60,7 +60,7 @@ def error_curve(layers: Layers, k: int) -> Figure:
     )
 
 
-def _image(values: Array, title: str, black: float, white: float) -> Figure:
+def image(values: Array, title: str, black: float, white: float) -> Figure:
     from PIL import Image
 
     grey = np.clip((values - black) / (white - black or 1), 0, 1)

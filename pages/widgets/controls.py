@@ -126,6 +126,17 @@ def stored_point(name: str, default: Array) -> Array:
     return np.array(point)
 
 
+def tie(name: str, value: Any, store: Callable[[Any], None], form: object = None) -> dict[str, Any]:
+    """The key and callback of a widget that shows `value` and hands a change to `store`.
+
+    Another `form`, such as new options, is another widget.
+    """
+    key = f"{session().page}-{name}-{hash(str(form)) % 2**32:x}"
+    if key not in st.session_state or st.session_state[key] != value:
+        st.session_state[key] = value
+    return {"key": key, "on_change": lambda: store(st.session_state[key])}
+
+
 def _option(label: str, name: str, options: Mapping[K, str], default: K | None) -> K:
     fallback = default if default is not None and default in options else next(iter(options))
     stored = session().get(name)
@@ -154,14 +165,10 @@ def _record(label: str, name: str, link_value: str, is_changed: bool, text: str)
 def _wire(
     name: str, value: Any, form: object = None, to_setting: Callable[[Any], Any] | None = None
 ) -> dict[str, Any]:
-    """The key and callback that tie a widget to a setting. Another `form`, such as new options, is another widget."""
+    """Tie a widget to a setting."""
     state = session()
-    key = f"{state.page}-{name}-{hash(str(form)) % 2**32:x}"
-    if key not in st.session_state or st.session_state[key] != value:
-        st.session_state[key] = value
 
-    def store() -> None:
-        changed = st.session_state[key]
+    def store(changed: Any) -> None:
         state.set(name, to_setting(changed) if to_setting and changed is not None else changed)
 
-    return {"key": key, "on_change": store}
+    return tie(name, value, store, form)
