@@ -15,12 +15,12 @@ PAGES = {
 
 
 def main() -> None:
-    pages = [
-        st.Page(shell.body(path), title=title, url_path=path, default=path == "subspaces")
+    pages = {
+        path: st.Page(shell.body(path), title=title, url_path=path, default=path == "subspaces")
         for path, title in PAGES.items()
-    ]
-    page = st.navigation(pages, position="top")
-    shell.run(page.url_path or "subspaces", page.title, page.run)
+    }
+    page = st.navigation(list(pages.values()), position="top")
+    shell.run(page.url_path or "subspaces", page.title, page.run, pages["data"])
 
 
 app = st.App(main, routes=assets.routes())

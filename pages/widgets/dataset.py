@@ -17,15 +17,17 @@ T = TypeVar("T")
 
 @dataclass(frozen=True, eq=False)
 class Upload:
-    """An opened file and the choices that it is read with."""
+    """An opened file and the choices that it is read with. Pasted `text` can stand in for the file."""
 
     name: str
     source: Source
     item: str | None = None
     choices: dict[str, Any] = field(default_factory=dict)
+    text: str | None = None
 
     def read(self) -> "Dataset":
-        return Dataset(self.name, self.source.table(self.item, **self.choices), upload=self, is_private=True)
+        table = self.source.table(self.item, **self.choices)
+        return Dataset(self.name, table, self.text, upload=self, is_private=True)
 
 
 @dataclass(eq=False)
@@ -33,6 +35,7 @@ class Dataset:
     """Every change makes a new one, so a result can never outlive the numbers it came from.
 
     `text` is what was typed. `is_private` marks numbers from a file, even once edited: they stay out of links.
+    A matrix with no file that is transposed or cut keeps its `original`, and those choices as `cuts`.
     """
 
     name: str
@@ -41,6 +44,8 @@ class Dataset:
     example_id: str | None = None
     upload: Upload | None = None
     is_private: bool = False
+    original: "Dataset | None" = None
+    cuts: dict[str, Any] = field(default_factory=dict)
     serial: int = field(default_factory=itertools.count().__next__)
     _results: dict[str, tuple[Any, Any]] = field(default_factory=dict)
     _lock: threading.RLock = field(default_factory=threading.RLock)
@@ -51,6 +56,8 @@ class Dataset:
 
     @property
     def is_image(self) -> bool:
+        if self.original:
+            return self.original.is_image
         return (
             self.upload.source.format == "image"
             if self.upload

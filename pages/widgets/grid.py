@@ -96,7 +96,7 @@ def _apply(dataset: Dataset, draft: _Draft, cells: list[list[str]]) -> None:
     try:
         table = parse_cells(cells)
     except InputError as error:
-        session().problem = str(error)
+        session().refuse(str(error))
         return
     old, (rows, columns) = dataset.table, table.shape
 

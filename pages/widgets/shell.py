@@ -8,6 +8,7 @@ from importlib import import_module
 from types import ModuleType
 
 import streamlit as st
+from streamlit.navigation.page import Page
 
 from . import assets, links, quiz, report, source, text
 from .state import Shown, session
@@ -18,8 +19,12 @@ _ICON = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 16 16"><path d="
 <path d="M9 9h7v7H9z" fill="#cc79a7"/></svg>"""
 
 
-def run(path: str, title: str, run_body: Callable[[], None]) -> None:
-    """The sidebar is drawn here, outside the page, so that its widgets stay the same ones on every page."""
+def run(path: str, title: str, run_body: Callable[[], None], data_page: Page | None = None) -> None:
+    """The sidebar is drawn here, outside the page, so that its widgets stay the same ones on every page.
+
+    Doubts about a file link to `data_page`, unless that is the page being shown.
+    """
+    data_page = None if path == "data" else data_page
     st.set_page_config(f"{title} · Fourspaces", _ICON, "wide", initial_sidebar_state=290)
     st.html(f"<style>{assets.source('page.css')}{assets.source('scene.css')}</style>")
     state = session()
@@ -32,12 +37,18 @@ def run(path: str, title: str, run_body: Callable[[], None]) -> None:
     with st.sidebar:
         dataset = source.sidebar(_module(path).EXAMPLE)
         # Fixed places, so that a message that comes and goes does not shift and rebuild what follows.
-        question, footer = st.container(), st.container()
+        notes, question, footer = st.container(), st.container(), st.container()
+    with notes:
+        if data_page and (guesses := source.fresh_notes(dataset)):
+            text.aside(" ".join(guesses))
+            st.page_link(data_page, label="Check it on the Data page", icon=":material/table_view:")
     with question:
         quiz.sidebar(dataset)
     with st.container():
         if state.problem:
             text.problem(f"{state.problem} Still showing: {dataset.name}.")
+            if data_page and state.unread:
+                st.page_link(data_page, label="Settle it on the Data page", icon=":material/table_view:")
         is_held_back = quiz.holds_back(dataset)
     if not is_held_back:
         run_body()

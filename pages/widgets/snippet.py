@@ -22,7 +22,9 @@ def table_of(dataset: Dataset) -> list[str]:
     """Lines that set `table` to the dataset's matrix, read as the app read it."""
     if upload := dataset.upload:
         item = [repr(upload.item)] if upload.item else []
-        return [f"table = {call('core.read_table', repr(upload.name), *item, **upload.choices)}"]
+        file = f"BytesIO({upload.text!r}.encode())" if upload.text else repr(upload.name)
+        imports = ["from io import BytesIO", ""] if upload.text else []
+        return [*imports, f"table = {call('core.read_table', file, *item, **upload.choices)}"]
     if dataset.example_id:
         return [
             "from fourspaces.core.examples import EXAMPLES",

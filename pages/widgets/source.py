@@ -1,6 +1,7 @@
 """The sidebar where the matrix is picked, typed or uploaded."""
 
 import os
+import re
 from pathlib import Path
 
 import streamlit as st
@@ -14,6 +15,13 @@ from . import grid, text
 from .dataset import Dataset, Upload, from_example, from_text
 from .state import session
 
+# Notes that tell the layout and leave nothing to decide. Any other is worth the room in the sidebar.
+_ROUTINE = re.compile(
+    r"^(Cells are separated|Text columns kept|No row is taken|Each entry is a pixel|Further header rows)"
+    r"|holds the (column names|row labels)\.$"
+)
+_MOST_NOTES = 2
+
 
 def open_start_file() -> None:
     """Load the file that the `fourspaces` command was given."""
@@ -26,7 +34,7 @@ def open_file(name: str, file: FileLike) -> None:
         with st.spinner("Opening the file…", show_time=True):
             upload = Upload(name, open_source(file))
     except InputError as error:
-        session().problem = f"{name}: {error}"
+        session().refuse(f"{name}: {error}")
     else:
         read_upload(upload)
 
@@ -39,7 +47,7 @@ def read_upload(upload: Upload) -> None:
         with st.spinner("Reading the file…", show_time=True):
             state.pick(upload.read())
     except InputError as error:
-        state.problem = f"{upload.name}: {error}"
+        state.refuse(f"{upload.name}: {error}", upload)
 
 
 def sidebar(default_example: str) -> Dataset:
@@ -67,6 +75,17 @@ def sidebar(default_example: str) -> Dataset:
         else:
             _text_editor(dataset)
     return dataset
+
+
+def fresh_notes(dataset: Dataset) -> list[str]:
+    """The guesses that bear on a file's numbers, until the user makes a choice of their own."""
+    upload = dataset.upload
+    if not upload or upload.item or upload.choices or session().problem:
+        return []
+    notes = [note for note in dataset.table.notes if not _ROUTINE.search(note)]
+    if len(notes) > _MOST_NOTES + 1:
+        return [*notes[:_MOST_NOTES], f"There are {len(notes) - _MOST_NOTES} more notes."]
+    return notes
 
 
 def _picker(dataset: Dataset) -> None:
@@ -98,7 +117,8 @@ def _text_editor(dataset: Dataset) -> None:
                 state.pick(from_text(typed), is_edit=bool(dataset.text or dataset.table.entries))
                 st.session_state["text-of"] = state.picked and state.picked.serial
             except InputError as error:
-                state.problem = str(error)
+                may_be_cells = re.search(r"[\t\n,]", typed.strip()) and not re.match(r"\s*[\[{\\]", typed)
+                state.refuse(str(error), typed if may_be_cells else None)
 
     if st.session_state.get("text-of") != dataset.serial or "text" not in st.session_state:
         st.session_state["text"], st.session_state["text-of"] = _as_text(dataset), dataset.serial

@@ -32,7 +32,8 @@ class Shown:
 class Session:
     """`picked` is None until the user picks a matrix. `typed` and `uploaded` stay within reach after that.
 
-    `upload` is the latest file with its latest choices, even if they give no matrix.
+    `upload` is the latest file with its latest choices, even if they give no matrix. `unread` is the file or the
+    pasted text that `problem` is about, where the Data page may settle it.
     """
 
     page: str = ""
@@ -41,6 +42,7 @@ class Session:
     uploaded: Dataset | None = None
     upload: Upload | None = None
     problem: str | None = None
+    unread: Upload | str | None = None
     shown: Shown = field(default_factory=Shown)
     _settings: dict[tuple[str, str], Any] = field(default_factory=dict)
     _defaults: dict[str, Dataset] = field(default_factory=dict)
@@ -56,8 +58,8 @@ class Session:
         """Show `dataset` from now on. An edit keeps the view; another matrix keeps only the cameras."""
         if self.picked and self.picked is not dataset:
             self.picked.forget_results()
-        self.picked, self.problem = dataset, None
-        if dataset.upload:
+        self.picked, self.problem, self.unread = dataset, None, None
+        if dataset.upload and not dataset.text:
             self.uploaded = dataset
         elif not dataset.example_id:
             self.typed = dataset
@@ -66,6 +68,10 @@ class Session:
             for (page, name), value in self._settings.items()
             if name not in _OF_THE_MATRIX and (is_edit or name in _OF_THE_USER or "-camera" in name)
         }
+
+    def refuse(self, problem: str, unread: Upload | str | None = None) -> None:
+        """Say why there is no new matrix. The last good one stays."""
+        self.problem, self.unread = problem, unread
 
     def get(self, name: str) -> Any:
         return self._settings.get(self._address(name))
