@@ -1,0 +1,81 @@
+import csv
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+
+NAMES = ["![i](x)", "<a href=x>", "cost_%", "=1+1"]
+
+
+@pytest.fixture
+def expected(shared):
+    return json.loads((shared / "awkward" / "expected.json").read_text())["files"]
+
+
+def fill(user, label, value):
+    user.page.get_by_label(label, exact=True).fill(value)
+    user.page.get_by_label(label, exact=True).press("Enter")
+    return user.settle()
+
+
+def downloaded(user):
+    path = user.download(user.page.get_by_role("button", name="CSV"))
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.reader(file))
+
+
+def assert_matrix(user, answer):
+    head, *rows = downloaded(user)
+    width = answer["shape"][1]
+    values = np.array([[cell.replace("NA", "nan") for cell in row[-width:]] for row in rows], float)
+    assert user.finding.startswith("{} rows × {} numeric columns".format(*answer["shape"]))
+    assert head[-width:] == answer["column_labels"]
+    assert [row[0] for row in rows] == answer["row_labels"]
+    assert np.isnan(values).sum() == answer["missing_cells"]
+    assert np.nansum(values) == pytest.approx(answer["sum_of_entries"])
+
+
+def test_the_workbook_reaches_both_of_its_matrices(visit, shared, expected):
+    oxides, traces = expected["Table_S1_to_S4.xlsx"]["tables"]
+    user = visit("/svd").upload(shared / "awkward" / "Table_S1_to_S4.xlsx")
+    sidebar = user.page.get_by_test_id("stSidebar").inner_text()
+    assert "is taken, as the largest table" in sidebar and "holds the column names" not in sidebar
+    user.click("Check it on the Data page")
+    figure = user.scene("data").bounding_box()
+    assert figure["y"] + figure["height"] <= 720
+    assert_matrix(user.click("Transpose"), traces)
+    user.choose("Sheet", "Table S2")
+    assert_matrix(fill(user, "Cell range", "B4:W13").click("Transpose"), oxides)
+
+
+def test_the_mat_file_takes_its_labels_from_other_variables(visit, shared, expected):
+    user = visit("/data").upload(shared / "awkward" / "wheat.mat")
+    user.choose("Row labels", "obs_l").choose("Column labels", "var_l")
+    assert_matrix(user, expected["wheat.mat"]["tables"][0])
+
+
+def test_an_ambiguous_file_links_to_where_it_is_settled(visit, tmp_path):
+    path = tmp_path / "open.tsv"
+    path.write_text("a\tb\n1,234\t2,345\n3,456\t4,567\n")
+    user = visit("/svd").upload(path).click("Settle it on the Data page")
+    assert "4,567" in user.text
+    assert downloaded(user.choose("Decimal mark", "comma"))[1] == ["1.234", "2.345"]
+
+
+def test_names_of_columns_sheets_and_files_are_plain_text(visit, tmp_path):
+    path = tmp_path / "![i](x) <a href=x>.xlsx"
+    frame = pd.DataFrame(np.arange(12).reshape(3, 4), columns=[f" {name}" for name in NAMES])
+    with pd.ExcelWriter(path) as book:
+        for sheet in NAMES[1:]:  # A sheet's name cannot hold brackets.
+            frame.to_excel(book, sheet_name=sheet, index=False)
+    user = visit("/data").upload(path)
+    assert downloaded(user)[0] == [*NAMES[:3], "'=1+1"]
+    assert user.scene("data").locator(".xtick text").all_text_contents() == NAMES
+    markup = user.page.locator("img[src=x], a[href=x]")
+    for tab, names in [("Raw cells", NAMES), ("In the file", NAMES[1:])]:
+        shown = user.click(tab).page.locator(".fs-table").inner_text()
+        assert all(name in shown for name in names)
+        assert markup.count() == 0
+    assert path.name in fill(user, "Cell range", "<a href=x>").text
+    assert markup.count() == 0
