@@ -76,7 +76,9 @@ def _guess_separator(data: bytes) -> str:
             reads_as_number(texts, ".") | reads_as_number(texts, ",") | matches(texts, r"^[^\pL]?\d+%?$")
         )
         if numeric.any():
-            regular[separator], share[separator] = max(widths.values()), numeric.mean()
+            # Commas and spaces are common in text and numbers, so only lines that agree speak for them.
+            regular[separator] = max(widths.values()) if separator in ", " else widths.total()
+            share[separator] = numeric.mean()
     if " " in regular and any(regular[s] * 2 > regular[" "] for s in regular if s in "\t;|"):
         del regular[" "]
     if " " in regular and "," in regular:

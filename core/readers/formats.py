@@ -127,7 +127,13 @@ def _parquet(data: bytes) -> Contents:
     flat = [column.name for column in file.schema_arrow if not pa.types.is_nested(column.type)]
     if nested := set(file.schema_arrow.names) - set(flat):
         raise InputError(f"The column “{min(nested)}” holds lists or records. Save one value in each cell.")
-    return {"table": Stored("frame", shape, lambda: file.read().to_pandas())}
+
+    def load() -> Any:
+        table = file.read()
+        table.validate(full=True)
+        return table.to_pandas()
+
+    return {"table": Stored("frame", shape, load)}
 
 
 def _matrix_market(data: bytes) -> Contents:

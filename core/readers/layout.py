@@ -12,6 +12,8 @@ from .headers import is_numeric_header, is_one_short, names_row
 
 _COMMENT = re.compile(r"#|%|//|```")
 _FOOTNOTE = re.compile(r"(?i)[*†]|(notes?|sources?)\b|(\S+ ){3}")
+# Alone at the end of a table, these are more likely a person or a place.
+_ALSO_NAMES = {"max", "min", "sd", "sem"}
 _SUMMARY = re.compile(
     r"(?i)((grand |sub)?totals?|sum|summe|gesamt|mean|average|avg|median|sd|sem|std|st\.? ?dev|min|max)"
     r"( \(.*\))?\W*"
@@ -209,12 +211,14 @@ class _Survey:
         if not rows.size or not data.size:
             return
         headers = [self.grid.text(row, self.columns) for row in above]
+        starts = {next(filter(None, header), "") for header in headers}
         longest = max(map(len, self.first_text(data[:1000])))
         lengths, labelled = self.grid.lengths, (self.kinds[data[0], ~self.numeric] == WORD).any()
         for row, text in zip(rows.tolist(), self.first_text(rows), strict=True):
             trailing, lone = row > data[-1], self.filled[row] == 1
-            prose = bool(re.search(r"[ :*†]", text)) and (trailing or len(text) > longest)
-            if self.words[row] and headers and self.grid.text(self.top + row, self.columns) in headers:
+            long = " " in text and len(text) > longest + 2
+            prose = long or (trailing and bool(":" in text or _FOOTNOTE.match(text)))
+            if self.words[row] and text in starts and self.grid.text(self.top + row, self.columns) in headers:
                 keep[row] = False
             elif row < data[0] and labelled and self.kinds[row].max() < WORD:
                 keep[row] = False  # A units row of dashes: it has no label where the other rows have one.
@@ -230,17 +234,19 @@ class _Survey:
         """Rows at the end that are named Total, Mean or the like, or are unnamed and hold the sums."""
         rows = np.flatnonzero(keep)
         labels = np.flatnonzero(self.kinds[rows[len(rows) // 2]] == WORD) if rows.size else rows
+        found = {}
         while len(rows) > 2:
             row, rows = rows[-1], rows[:-1]
             words = self.grid.text(self.top + row, self.columns[self.kinds[row] == WORD][:1])
-            if words:
-                summary = bool(_SUMMARY.fullmatch(words[0]))
+            if words and _SUMMARY.fullmatch(words[0]):
+                found[row] = words[0]
+            elif not words and labels.size and self.numbers[row] and self._holds_sums(row, rows):
+                found[row] = "sums"
             else:
-                summary = bool(labels.size and self.numbers[row]) and self._holds_sums(row, rows)
-            if not summary:
-                return
-            keep[row] = False
-            notes.append(f"Row {self.top + row + 1} ({words[0] if words else 'sums'}) sums up the others.")
+                break
+        if len(found) > 1 or any(name.lower() not in _ALSO_NAMES for name in found.values()):
+            keep[list(found)] = False
+            notes.append(f"The last rows sum up the others: {listing([*found.values()][::-1])}.")
 
     def _holds_sums(self, row: int, others: Indices) -> bool:
         columns = self.columns[self.kinds[row] == NUMBER]

@@ -81,6 +81,8 @@ def _factor(before: str, after: str) -> str:
     outside = re.sub(r"\([^()]*\)|\de[-+]\d|^[-+]", "", before) + re.sub(r"\([^()]*\)|\de[-+]\d", "", after)
     if re.search(r"[-+=\[\n]", outside) or after[:1] not in "*/":
         raise InputError(f"“{shorten(f'{before} … {after}'.strip())}” around the matrix is not understood.")
+    if not before and after.startswith("*"):
+        return after[1:]
     return (before + "1" if before in ("", "-", "+") else before) + after if before or after else ""
 
 

@@ -21,9 +21,10 @@ from .typed import GAPS, parse_cells, plain_signs, scaled
 _ELISION = re.compile(r"\.\.\.|[…⋮⋯⋱]|\\[cvdl]?dots|max\.print|<<\d+>>")
 _ASSIGNMENT = re.compile(r"\s*(?:Out\[\d+\][\w/]*[=:]|[A-Za-z_][\w.]* *(?::=|=|<-))[ \n]*")
 _PROMPT = re.compile(r"(?:>>>?|>|julia>|octave:\d+>|In ?\[\d+\]:=?) +(?:[\w.()]+ *\n)?")
-_MARKDOWN_RULE = re.compile(r"(?m)^[ |:]*-[-:| ]*\|[-:| ]*$")
+_MARKDOWN_RULE = re.compile(r"(?m)^(?=[-: ]*\|)(?=[|: ]*-)[-:| ]++$")
 _NAME = re.compile(r"\"?(?!(?:pi|e|i|j|inf)$|(?:sqrt|sin|cos|tan|exp|log|ln)\(|pi[-+*/^]|e\^)[^\W\d]", re.I)
 _EXPRESSION = re.compile(r"-?\d+/\d+|[-\d*/()]*(?:sqrt\(\d+\)|pi)[\d*/()]*")
+_COMMA_NUMBER = re.compile(r"[-+]?(?:\d*|\d+(?:\.\d{3})+),\d+(?:[eE][-+]?\d+)?|[-+]?\d+(?:,\d{3})+(?:\.\d+)?")
 _BOXES = str.maketrans("⎡⎢⎣⎤⎥⎦", "[[[]]]")
 
 
@@ -46,6 +47,8 @@ def parse_matrix(text: str) -> Table:
     written = _read_notation(text)
     if written is None:
         return _as_cells(text)
+    if "," in text and (found := re.search(r"\d,000\b", text[:100_000])):
+        raise InputError(f"“{found[0]}” can be one number or two. Write numbers without thousands commas.")
     table = scaled(written.rows, written.factor) if written.factor else parse_cells(written.rows)
     return replace(table, precision=precision_of(np.dtype("f4"))) if written.single else table
 
@@ -73,9 +76,7 @@ def _read_notation(text: str) -> Written | None:
     code = text.strip().translate(_BOXES) if "⎡" in text else text.strip()
     if re.fullmatch(r"\(\s*(?:\([^()]*,[^()]*\)[\s,]*)+\)|\[\s*(?:\([^()]*,[^()]*\)[\s,]*)+\]", code):
         code = code.replace("(", "[").replace(")", "]")  # Python's tuples
-    literal = bool(re.match(r"[^\n\t\[{]{0,60}[\[{]", code)) and not re.match(
-        r"[^\n]*\][^\n]*\n[^\[\]]*$", code
-    )
+    literal = _is_literal(code)
     if literal or code.startswith(("#", "%")):
         code = re.sub(r"(?:^|(?<=[\s;,\[\]]))[%#](?!N/A).*", "", code).strip()
     if literal and code.count("[") == 1:
@@ -110,6 +111,13 @@ def _read_notation(text: str) -> Written | None:
     return Written(split_rows(code))
 
 
+def _is_literal(code: str) -> bool:
+    first, _, rest = code.partition("\n")
+    # A header like `mass [g]` has brackets too, but the numbers below it have none.
+    header = "]" in first and "]" not in rest and re.search(r"(?<![\w=])\d", rest)
+    return bool(re.match(r"[^\t\[{]{0,60}[\[{]", first) and not header)
+
+
 def _is_label(cell: str) -> bool:
     return bool(_NAME.match(cell) or DATE.match(cell)) and cell.lower() not in GAPS
 
@@ -121,8 +129,8 @@ def _is_sheet(text: str) -> bool:
         return not re.search(r"[\d.] +-?\d{1,2}\b", lines[-1])
     if ";" in text:
         return False
-    words = [line.split() for line in lines]
-    if re.search(r"\d,\d", text) and all(len(row) > 1 for row in words) and not re.search(", | ,", text):
+    commas = [word for line in lines for word in line.split()[:50] if "," in word]
+    if commas and all(" " in line for line in lines) and all(map(_COMMA_NUMBER.fullmatch, commas)):
         return True
     rows = [re.split(r" *, *| +", line) for line in lines]
     if len(rows) < 2:

@@ -54,8 +54,10 @@ def stored_array(name: str, shape: tuple[int, ...], dtype: np.dtype[Any], load: 
         return unsupported(f"“{name}” has complex entries; only real numbers are supported.", shape)
     if dtype.names:
         return Stored("frame", (math.prod(shape), len(dtype.names)), lambda: _records(load()))
-    if dtype.kind in "biufSUMm":
-        return Stored("numeric" if dtype.kind in "biuf" else "text", shape, load)
+    if dtype.kind in "biuf":
+        return Stored("numeric", shape, load)
+    if dtype.kind in "SUMm":
+        return Stored("text", shape, lambda: _sound(load()))
     return unsupported(f"“{name}” holds neither numbers nor text.", shape)
 
 
@@ -63,7 +65,15 @@ def _records(array: Any) -> Any:
     import pandas as pd
 
     flat = array.reshape(-1)
-    return pd.DataFrame({name: flat[name] for name in array.dtype.names if flat[name].ndim == 1})
+    return pd.DataFrame({name: _sound(flat[name]) for name in array.dtype.names if flat[name].ndim == 1})
+
+
+def _sound(array: Any) -> Any:
+    """In this machine's byte order, and failing now if damage has left invalid characters in it."""
+    array = array.astype(array.dtype.newbyteorder("="), copy=False)
+    if array.dtype.kind == "U":
+        array.tobytes().decode("utf-32")
+    return array
 
 
 def check_unpacked(size: int, limit: int = MAX_UNPACKED_BYTES) -> None:

@@ -103,8 +103,7 @@ class Plan:
         if grid.doubt:
             raise InputError(grid.doubt)
         self._check_lengths()
-        if not self.numeric.size:
-            raise InputError("No column holds mostly numbers. Check the separator and the decimal mark.")
+        self._check_texts()
         notes = [*grid.notes, *layout.notes, *self._notes()]
         names = distinct([self.name(column) for column in [*self.numeric.tolist(), *self.textual]], notes)
         labels = None
@@ -125,6 +124,25 @@ class Plan:
                 about[title or f"row {row + 1}"] = [texts[column] for column in self.numeric]
         stray = _block(grid.kinds, rows, self.numeric) == WORD if self.words[self.numeric].any() else None
         return Draft(table, about, stray, self)
+
+    def _check_texts(self) -> None:
+        """Numbers must not slip into the labels."""
+        other_mark = re.compile(rf"[-+]?\d+[{',' if self.grid.decimal == '.' else '.'}]\d+")
+        for column, texts in self.texts.items():
+            wanted = self.given.strays == "text" or (column == self.label and self.given.label_column)
+            odd = [row for row, text in enumerate(texts[:100]) if other_mark.fullmatch(text)]
+            if 2 * len(odd) > len(texts[:100]) and column in self.layout.columns and not wanted:
+                raise InputError(
+                    f"Cell {self.grid.describe(self.rows[odd[0]], column)} does not use the decimal mark "
+                    f"“{self.grid.decimal}”. Use one mark throughout, or keep columns with strays as text."
+                )
+        if not self.numeric.size:
+            mixed = [column for column in self.texts if self.numbers[column] and self.words[column]]
+            example = f", because of cells like {self._first_word(mixed[0])}" if mixed else ""
+            raise InputError(f"No column is left that holds mostly numbers{example}. Check the choices.")
+
+    def _first_word(self, column: int) -> str:
+        return self.grid.describe(self.rows[(self.grid.kinds[self.rows, column] == WORD).argmax()], column)
 
     def _check_lengths(self) -> None:
         """A line with too few or too many cells puts numbers under the wrong names."""
@@ -161,8 +179,8 @@ class Plan:
             notes.append("No row is taken as a header.")
         else:
             notes.append(f"Row {layout.header + 1} holds the column names.")
-        if more := [row + 1 for row in layout.above if row != layout.header]:
-            notes.append(f"Further header rows, such as units or groups: {listing(more)}.")
+        if more := [self.grid.describe(row, self.numeric[0]) for row in layout.above if row != layout.header]:
+            notes.append(f"Rows taken as units or groups, and not as data, start at {listing(more)}.")
         if self.label is not None:
             notes.append(f"Column {letters(self.label)} holds the row labels.")
         if self.textual:
@@ -174,10 +192,9 @@ class Plan:
         for column in [c for c in self.texts if self.numbers[c] and self.words[c] and c in layout.columns][
             :5
         ]:
-            row = self.rows[(self.grid.kinds[self.rows, column] == WORD).argmax()]
             notes.append(
                 f"“{self.name(column)}” has some numbers but is read as text, "
-                f"because of cells like {self.grid.describe(row, column)}."
+                f"because of cells like {self._first_word(column)}."
             )
         valueless = np.intersect1d(layout.columns, np.flatnonzero(self.numbers + self.words == 0))
         if named := [self.name(column) for column in valueless if self.names[column] or self.filled[column]]:

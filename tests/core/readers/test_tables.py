@@ -91,6 +91,9 @@ def test_encodings(encoding, pack):
         (",L,,R,\nid,x,y,x,y\ns,1,2,3,4", ["L x", "L y", "R x", "R y"], [[1, 2, 3, 4]]),
         ("id,a,b\ns,n.d.,#N/A\nt,1,2\nu,,\nv,3,4", ["a", "b"], [[NAN, NAN], [1, 2], [NAN, NAN], [3, 4]]),
         ("id,a\n% fat,1\n#2,2\nash,3", ["a"], [[1], [2], [3]]),
+        ("id,a\nAl,1\nBo,3\nMax,5", ["a"], [[1], [3], [5]]),
+        ("id,a\nctrl A,1\nctrl B,3\nctrl C,", ["a"], [[1], [3], [NAN]]),
+        ("1,2;3,4;\n5,6;7,8", None, [[1.2, 3.4], [5.6, 7.8]]),
         ("date,a\n45306,1\n45325,2", ["a"], [[1], [2]]),
         (
             "![i](x),<a href=x>,cost_%,=1+1\n1,2,3,4",
@@ -123,6 +126,8 @@ def test_headers_and_gaps(text, names, values):
         (PLAIN[:-3], "row 4 has 2 cells"),
         ("1,2,3\n4,5,6\n7", "row 3 has 1 cell"),
         ("1 2 3\n4 5\n6 7 8", "row 2 has 2 cells"),
+        ("a;b\n1.5;2,5\n3.5;4,5", "B2 .* decimal mark"),
+        ("id,x\ns,<0.1\nt,<0.1\nu,4", "B2"),
         ("1,x,3\n4,5,6\n7,8,9", "B1"),
         ("a\tb\n1\t1,200\n2\t3,400", "B2 .* decimal mark"),
     ],
