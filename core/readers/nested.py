@@ -44,7 +44,10 @@ def _leaves(name: str, value: Any) -> Iterator[tuple[str, Stored]]:
 
 def _sparse(name: str, matrix: Any) -> Stored:
     if matrix.format == "csc":
-        matrix.check_format(full_check=True)  # An index out of range would write outside the array.
+        # A wrong index would write outside the array, and SciPy skips its check if no entry is declared.
+        matrix.check_format(full_check=True)
+        if (matrix.indptr[1:] < matrix.indptr[:-1]).any():
+            return unsupported(f"“{name}” is damaged.", matrix.shape)
     return stored_array(name, matrix.shape, matrix.dtype, matrix.toarray)
 
 

@@ -174,6 +174,15 @@ def test_hdf5_cannot_pull_in_other_files(tmp_path, way, matlab):
         read_array(path, "x")
 
 
+def test_sparse_matrix_with_wild_column_starts(tmp_path):
+    path = tmp_path / "sparse.mat"
+    matio.save_to_mat(path, {"S": scipy.sparse.csc_array(np.eye(2))})
+    with h5py.File(path, "a") as file:
+        file["S/jc"][:] = [0, 10**9, 0]
+    with pytest.raises(InputError, match="damaged"):
+        read_table(path)
+
+
 def huge_hdf5(file):
     with h5py.File(file, "w") as opened:
         opened.create_dataset("x", (10**6, 10**6), "f8", chunks=(10, 10))
