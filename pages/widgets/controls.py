@@ -131,9 +131,14 @@ def tie(name: str, value: Any, store: Callable[[Any], None], form: object = None
 
     Another `form`, such as new options, is another widget.
     """
-    key = f"{session().page}-{name}-{hash(str(form)) % 2**32:x}"
-    if key not in st.session_state or st.session_state[key] != value:
-        st.session_state[key] = value
+    stem = f"{session().page}-{name}-{hash(str(form)) % 2**32:x}"
+    # A widget in a closed popover hears nothing, and the browser goes on reporting its old value. So the
+    # value is sent on every run, and one that was not chosen in the widget makes a new widget.
+    editions = st.session_state.setdefault("widget-editions", {})
+    if st.session_state.get(f"{stem}-{editions.setdefault(stem, 0)}", value) != value:
+        editions[stem] += 1
+    key = f"{stem}-{editions[stem]}"
+    st.session_state[key] = value
     return {"key": key, "on_change": lambda: store(st.session_state[key])}
 
 

@@ -67,6 +67,15 @@ def test_the_lasso_selects_among_all_rows_not_only_those_drawn(visit, tmp_path):
     assert "5,000 rows × 4" in user.click("Exclude them").text
 
 
+def test_a_setting_changed_outside_its_popover_stays_changed(visit):
+    user = visit("/pca?scale=none").click("Prepare")
+    user.page.keyboard.press("Escape")
+    user.page.get_by_role("dialog").wait_for(state="hidden")
+    assert "68.8%" in user.click("Standardise").click("Tables").click("Prepare").finding
+    assert user.page.get_by_role("radio", name="Standardise").is_checked()
+    assert user.page.get_by_role("switch", name="Centre").is_checked()
+
+
 def test_a_click_excludes_an_outlier(visit):
     user = visit("/pca?tab=outliers")
     flagged = next(trace for trace in user.traces("outliers") if trace["name"] == "past a limit")
