@@ -107,7 +107,7 @@ class Visitor:
         return self.settle()
 
     def upload(self, path):
-        with self.page.expect_response(lambda response: "upload_file" in response.url):
+        with self.page.expect_response(lambda response: response.request.method == "PUT"):
             self.page.get_by_test_id("stSidebar").locator("input[type=file]").set_input_files(path)
         return self.settle()
 
