@@ -85,10 +85,16 @@ def as_html(table: Table, colour: str | None = None, corner: str = "") -> str:
     annotations = list(table.annotations.items())[:_MOST_COLUMNS]
     names = [name for name, _ in annotations] + [table.column_name(index) for index in range(len(columns))]
     head = "".join(f"<th>{html.escape(name[:80])}</th>" for name in [corner, *names])
+
+    def entry(row: int, column: int) -> str:
+        if table.entries and re.fullmatch(r"-?\d{1,6}/\d{1,6}", table.entries[row][column]):
+            return table.entries[row][column].replace("-", "−")
+        return "–" if np.isnan(columns[column][row]) else number(columns[column][row])
+
     body = "".join(
         f"<tr><th>{html.escape(table.row_labels[row][:80]) if table.row_labels else row + 1}</th>"
         + "".join(f'<td class="fs-words">{html.escape(words[row][:80])}</td>' for _, words in annotations)
-        + "".join(f"<td>{'–' if np.isnan(column[row]) else number(column[row])}</td>" for column in columns)
+        + "".join(f"<td>{entry(row, column)}</td>" for column in range(len(columns)))
         + "</tr>"
         for row in range(len(values))
     )
