@@ -11,7 +11,7 @@ import streamlit as st
 from core import InputError
 from core.readers.grid import shorten
 
-from .figures.data import Colouring, drawn_note, overview, picture, usual_colouring
+from .figures.data import Colouring, drawn_note, overview, picture, picture_note, usual_colouring
 from .figures.numbers import counted
 from .panels.data import contents, layout, selection
 from .panels.data.reading import Reading, Survey, current, read_as_cells, survey
@@ -40,9 +40,12 @@ def render(dataset: Dataset) -> None:
         else:
             text.finding(_summary(dataset), note=" ".join(_notes(reading)))
     view, side = st.columns([2, 1], gap="medium")
-    with side, st.container(gap="xsmall"):
-        if upload and found:
+    side = side.container(gap="xsmall")
+    if found:
+        with view if layout.has_long_names(found) else side:
             layout.item_browser(reading, found)
+    with side:
+        if upload and found:
             layout.controls(reading, upload, found)
         selection.controls(reading)
         if found and found.item.kind == "sheet":
@@ -92,6 +95,7 @@ def _picture(dataset: Dataset) -> None:
     if dataset.is_image:
         with place:
             scene.show_charts("data", dataset.cached("data-picture", None, lambda: picture(table)))
+            text.note(picture_note(table))
         return
     with st.container(horizontal=True, vertical_alignment="center"):
         colouring = dataset.cached("data-colouring", None, lambda: usual_colouring(table))
@@ -99,7 +103,7 @@ def _picture(dataset: Dataset) -> None:
             colouring = controls.choice(
                 "Colours", "colours", _COLOURINGS, colouring, label_visibility="collapsed"
             )
-        text.note(" ".join(filter(None, [drawn_note(table), "Solid marks are gaps." * bool(_gaps(dataset))])))
+        text.note(" ".join(filter(None, [drawn_note(table), "Gaps are blue." * bool(_gaps(dataset))])))
     with place:
         figure = dataset.cached("data-picture", colouring, lambda: overview(table, colouring))
         scene.show_charts("data", figure, height=360)

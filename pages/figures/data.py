@@ -10,7 +10,7 @@ from core.table import Array
 from .charts import heat_map, names_at, sampling_note, spread
 from .layers import MOST_PIXELS, image
 from .numbers import number
-from .style import DIVERGING, INK, PAPER, Figure, Trace, literal
+from .style import DIVERGING, Figure, Trace, literal
 
 Colouring: TypeAlias = Literal["whole", "columns", "rows"]
 
@@ -20,6 +20,10 @@ _MOST_WITH_NAMES = 4_000
 # Columns this many times larger than the typical one would wash the others out.
 _UNLIKE = 5
 _FEW = 8
+# More columns than this are one kind of measurement, such as a spectrum.
+_MOST_UNITS = 100
+# The theme's ink would not do: on a dark page it is the middle of the colour scale.
+_GAP = "#56b4e9"
 _MOST_SQUARES = 200
 
 
@@ -32,14 +36,16 @@ def usual_colouring(table: Table) -> Colouring:
     if max(table.shape) <= _FEW and not (table.row_labels or table.column_labels):
         return "whole"
     sizes = np.abs(np.nan_to_num(table.values[np.ix_(*_picks(table))]))
-    by_column, by_row = _disparity(sizes.max(axis=0)), _disparity(sizes.max(axis=1))
+    by_column, by_row = (
+        _disparity(sizes.max(axis)) if table.shape[1 - axis] <= _MOST_UNITS else 1.0 for axis in (0, 1)
+    )
     if max(by_column, by_row) < _UNLIKE or min(table.shape) == 1:
         return "whole"
     return "columns" if by_column >= by_row else "rows"
 
 
 def overview(table: Table, colouring: Colouring) -> Figure:
-    """A heat map in which gaps are solid ink. Hovering gives the entry, whatever the colours stand for."""
+    """A heat map in which gaps are blue. Hovering gives the entry, whatever the colours stand for."""
     rows, columns = _picks(table)
     values = table.values[np.ix_(rows, columns)]
     names = names_at(table.row_labels, rows), names_at(table.column_labels, columns)
@@ -69,27 +75,36 @@ def overview(table: Table, colouring: Colouring) -> Figure:
         trace["hovertemplate"] = "%{hovertext}<br>" + trace["hovertemplate"]
     if (gaps := np.isnan(values)).any():
         figure["data"] += _gap_marks(gaps, trace.get("xgap", 0))
+        if "text" in trace:
+            figure["data"][1] |= {
+                "text": np.where(gaps, "gap", "").tolist(),
+                "texttemplate": "%{text}",
+                "textfont": {"size": 14},
+            }
     layout = figure["layout"]
     # Markers would otherwise pad the axes.
     layout["xaxis"]["range"] = [-0.5, len(columns) - 0.5]
     layout["yaxis"] |= {"range": [len(rows) - 0.5, -0.5], "autorange": False}
-    layout["margin"] = {"t": 6}
+    layout["margin"] = {"t": 16}
     return figure
 
 
+def picture_note(table: Table) -> str:
+    return f"Drawn for one row and column in {_stride(table)}." if _stride(table) > 1 else ""
+
+
 def picture(table: Table) -> Figure:
-    stride = -(-max(table.shape) // MOST_PIXELS)
-    grey = table.values[::stride, ::stride]
+    grey = table.values[:: _stride(table), :: _stride(table)]
     return image(grey, "", grey.min(), grey.max())
 
 
 def _gap_marks(gaps: np.ndarray, spacing: int) -> list[Trace]:
     """Filled cells; and where a cell is a hairline and gaps are few, a square on each."""
-    look = {"colorscale": [[0, INK], [1, INK]], "showscale": False, "xgap": spacing, "ygap": spacing}
+    look = {"colorscale": [[0, _GAP], [1, _GAP]], "showscale": False, "xgap": spacing, "ygap": spacing}
     traces: list[Trace] = [{"type": "heatmap", "z": np.where(gaps, 1, np.nan), **look}]
     if max(gaps.shape) > _THIN and np.count_nonzero(gaps) <= _MOST_SQUARES:
         down, across = np.nonzero(gaps)
-        marker = {"symbol": "square", "size": 7, "color": INK, "line": {"color": PAPER, "width": 1}}
+        marker = {"symbol": "square", "size": 7, "color": _GAP, "line": {"color": "black", "width": 1}}
         traces.append(
             {
                 "type": "scatter",
@@ -101,6 +116,10 @@ def _gap_marks(gaps: np.ndarray, spacing: int) -> list[Trace]:
             }
         )
     return [trace | {"hoverinfo": "skip"} for trace in traces]
+
+
+def _stride(table: Table) -> int:
+    return -(-max(table.shape) // MOST_PIXELS)
 
 
 def _most(table: Table) -> int:

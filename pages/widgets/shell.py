@@ -11,6 +11,7 @@ import streamlit as st
 from streamlit.navigation.page import Page
 
 from . import assets, links, quiz, report, source, text
+from .dataset import Upload
 from .state import Shown, session
 
 # Streamlit's named icons are fetched from another host.
@@ -46,7 +47,9 @@ def run(path: str, title: str, run_body: Callable[[], None], data_page: Page | N
         quiz.sidebar(dataset)
     with st.container():
         if state.problem:
-            text.problem(f"{state.problem} Still showing: {dataset.name}.")
+            is_replaced = path == "data" and isinstance(state.unread, Upload)
+            kept = "Other pages still show" if is_replaced else "Still showing"
+            text.problem(f"{state.problem} {kept}: {dataset.name}.")
             if data_page and state.unread:
                 st.page_link(data_page, label="Settle it on the Data page", icon=":material/table_view:")
         is_held_back = quiz.holds_back(dataset)

@@ -126,6 +126,7 @@ def test_a_typed_matrix_is_cut_and_transposed_exactly():
     page = put(Page("data", A="1/3 2 3; 4 5 6"), "text_input", "Columns to use", "3, 1")
     put(page, "toggle", "Transpose", True)
     assert table(page).entries == [["3", "6"], ["1/3", "4"]]
+    assert "1/3" in page.text
     assert table(page).exact[1][0] * 3 == 1
     assert table(press(page, "Back to the original")).shape == (2, 3)
 

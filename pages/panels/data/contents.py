@@ -1,6 +1,7 @@
 """What the file holds before it is a matrix: its raw cells, and its sheets or variables."""
 
 import html
+import re
 from contextlib import suppress
 
 import streamlit as st
@@ -10,7 +11,7 @@ from core.readers.choices import Choices
 from core.readers.grid import address, column_index, letters, parse_range, shorten
 from core.readers.source import Preview
 
-from ...figures.numbers import counted
+from ...figures.numbers import counted, number
 from ...figures.style import faded
 from ...widgets import controls, text
 from ...widgets.dataset import Upload
@@ -19,6 +20,7 @@ from .layout import MOST_ITEMS, size_of
 from .reading import Reading, Survey
 
 _WINDOW = 50
+_WIDEST = 20
 # Hues that no subspace has. Weight and slant tell the roles apart as well.
 _LOOKS = {
     "cell range": f"background:{faded('#56b4e9', 0.2)}",
@@ -58,13 +60,13 @@ def cells(reading: Reading, upload: Upload, survey: Survey) -> None:
         )
         st.html(f'<p class="fs-note">{key}The cells run from A1 to {address(height - 1, width - 1)}.</p>')
     body = "".join(
-        f"<tr><th>{number}</th>"
+        f"<tr><th>{line}</th>"
         + "".join(
-            f'<td style="{_LOOKS.get(role, "")}">{html.escape(shorten(cell))}</td>'
+            _cell(cell, role, upload.source.format == "text")
             for cell, role in zip(row, row_roles, strict=True)
         )
         + "</tr>"
-        for number, row, row_roles in zip(preview.rows, preview.cells, roles, strict=True)
+        for line, row, row_roles in zip(preview.rows, preview.cells, roles, strict=True)
     )
     with grid:
         _show(["", *preview.columns], body)
@@ -136,6 +138,16 @@ def _text_columns(reading: Reading, upload: Upload, guess: Choices, preview: Pre
         names = [written or name for written, name in zip(header.cells[0], names, strict=True)]
     kept = reading.dataset.table.annotations
     return [letter for letter, name in zip(preview.columns, names, strict=True) if name in kept]
+
+
+def _cell(written: str, role: str, is_text_file: bool) -> str:
+    short = written if len(written) <= _WIDEST else written[: _WIDEST - 1] + "…"
+    # A stored number has no spelling to keep, and its last digits are rounding. Hovering shows them all.
+    if not is_text_file and re.fullmatch(r"-?\d+\.\d{7,}(e[-+]\d+)?", written):
+        short = number(float(written), digits=6)
+    return (
+        f'<td title="{html.escape(written[:300])}" style="{_LOOKS.get(role, "")}">{html.escape(short)}</td>'
+    )
 
 
 def _show(head: list[str], body: str) -> None:

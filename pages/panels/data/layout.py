@@ -21,10 +21,16 @@ _DECIMALS = {".": "point", ",": "comma"}
 _STRAYS = {"missing": "as gaps", "text": "as text"}
 _DOWN, _ACROSS, _FIXED = "rows", "columns", "one slice"
 _HALF = 135
+_SHORT_NAME = 24
 
 
 def size_of(item: Item) -> str:
     return "no table found" if 0 in item.shape and item.kind == "sheet" else shape_text(item.shape) or "1"
+
+
+def has_long_names(survey: Survey) -> bool:
+    """Whether a narrow list would cut off the sizes."""
+    return any(len(item.name) > _SHORT_NAME for item in survey.items)
 
 
 def item_browser(reading: Reading, survey: Survey) -> None:
@@ -56,13 +62,14 @@ def controls(reading: Reading, upload: Upload, survey: Survey) -> None:
 
 def _sheet(reading: Reading, upload: Upload, survey: Survey) -> None:
     guess = survey.guess
+    has_guesses = None not in (guess.cells, guess.header_row, guess.label_column)
     with fields.row():
         fields.entry(reading, "Cell range", "cells", guess.cells or "like B4:W13")
         st.number_input(
             "Header row",
             min_value=0,
             value=None,
-            placeholder=str(guess.header_row or "none"),
+            placeholder=str(guess.header_row or "none") if has_guesses else "",
             help="The row of column names, or 0 for none.",
             **fields.tie(
                 "Header row", reading.choices.get("header_row"), lambda row: reading.change(header_row=row)
@@ -80,7 +87,11 @@ def _sheet(reading: Reading, upload: Upload, survey: Survey) -> None:
                 usual = SEPARATORS.get(guess.separator or "", guess.separator or "")
                 fields.select(reading, "Separator", "separator", SEPARATORS, usual, accept_new_options=True)
             fields.select(
-                reading, "Decimal mark", "decimal", _DECIMALS, _DECIMALS.get(guess.decimal or "", "choose")
+                reading,
+                "Decimal mark",
+                "decimal",
+                _DECIMALS,
+                _DECIMALS.get(guess.decimal or "", "choose" * has_guesses),
             )
 
 
@@ -100,15 +111,16 @@ def _label_column(reading: Reading, upload: Upload, survey: Survey) -> None:
         }
 
     options = {"": "none"} | reading.dataset.cached("data-letters", upload, first_columns)
-    guess = survey.guess.label_column or ""
+    guess, is_cut_short = survey.guess.label_column, len(options) > _MOST_LABEL_COLUMNS
     fields.select(
         reading,
         "Label column",
         "label_column",
         options,
-        options.get(guess, guess),
-        accept_new_options=True,
-        help="The column of row names. Type the letter or name of one that is not listed.",
+        "" if guess is None else options.get(guess, guess),
+        accept_new_options=is_cut_short,
+        help="The column of row names."
+        + " Type the letter or name of one that is not listed." * is_cut_short,
     )
 
 
