@@ -34,7 +34,7 @@ def _diagram(spaces: Subspaces, name: str, marks: list[Mark]) -> Scene:
         traces.append(
             {"type": "scatter", "mode": "lines", "x": x, "y": y, "line": line, "name": space, **fill}
         )
-        size = f"dim {_DIMENSIONS[space]} = {dim:,}" + ("" if dim else ": only 0")
+        size = f"dim {_DIMENSIONS[space]} = {dim:,}" + ("" if dim else "<br>the point 0")
         text = f"<b>{SPACE_TITLES[space]}</b><br>{_SYMBOLS[space]}<br>{size}"
         x, y = _at(space, 0.5, 0.64)
         words.append(

@@ -58,13 +58,24 @@ def heat_map(
         "hovertemplate": "%{z:.4~g}<extra></extra>",
     }
     if max(values.shape) <= _MOST_WRITTEN:
-        digits = 3 if values.shape[1] <= 4 else 2
+        digits = 3 if values.shape[1] <= 3 else 2
         text = [["" if np.isnan(value) else number(value, digits=digits) for value in row] for row in values]
         trace |= {"text": text, "texttemplate": "%{text}", "xgap": 2, "ygap": 2}
         if values.shape[1] <= 3:  # Plotly's own choice fits the cell, but is huge in a big one.
             trace["textfont"] = {"size": 16}
     across, down = _cells(columns, values.shape[1]), _cells(rows, values.shape[0])
     return figure([trace], title, xaxis=across, yaxis=down | {"autorange": "reversed"})
+
+
+def heat_maps(parts: dict[str, Array], rows: Sequence[str], columns: Sequence[str]) -> list[Figure]:
+    """Matrices of one shape, by title, on one colour scale. The first names the rows for all."""
+    limit = max(float(np.abs(part).max()) for part in parts.values())
+    maps = [heat_map(part, title, rows, columns, limit) for title, part in parts.items()]
+    for later in maps[1:]:
+        later["layout"]["yaxis"]["visible"] = False
+    for earlier in maps[:-1]:
+        earlier["data"][0]["showscale"] = False
+    return maps
 
 
 def _cells(names: Sequence[str] | None, count: int) -> dict[str, Any]:

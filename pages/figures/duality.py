@@ -7,7 +7,7 @@ import numpy as np
 from core.linalg.duality import Duality, SignTrap
 from core.table import Array
 
-from .charts import heat_map, names_at, profile, spectrum, spread
+from .charts import heat_map, heat_maps, names_at, profile, spectrum, spread
 from .numbers import indexed, number, percent, shape_text
 from .scene import Arrow, Label, Mark, Pane, Scene, charts
 from .style import ACCENT, COLUMN, MUTED, ROW, axis, figure, literal, tinted
@@ -111,7 +111,4 @@ def sign_trap_scene(dual: Duality, trap: SignTrap) -> Scene:
         "With u found on its own": trap.layers.between(0, count, rows, columns),
     }
     names = names_at(table.row_labels, rows), names_at(table.column_labels, columns)
-    limit = max(float(np.abs(part).max()) for part in rebuilt.values())
-    return charts(
-        "sign-trap", *(heat_map(part, title, *names, limit) for title, part in rebuilt.items()), height=320
-    )
+    return charts("sign-trap", *heat_maps(rebuilt, *names), height=320)

@@ -9,8 +9,8 @@ from core import Table
 from core.linalg.layers import Layers
 from core.table import Array
 
-from .charts import MOST_DRAWN, heat_map, names_at, spread
-from .scene import Scene, charts
+from .charts import MOST_DRAWN, heat_maps, names_at, spread
+from .scene import Pane, Scene, charts
 from .style import ACCENT, MUTED, Figure, axis, figure
 
 MOST_PIXELS = 600
@@ -27,22 +27,19 @@ def layers_scene(
     else:
         rows, columns = (spread(size, MOST_DRAWN) for size in table.shape)
     whole = table.values[np.ix_(rows, columns)]
-    parts = {
-        symbol: whole,
-        "The first layer" if k == 1 else f"The first {k} layers": layers.between(0, k, rows, columns),
-        f"Layer {k} alone": layers.between(k - 1, k, rows, columns),
-    }
+    first = layers.between(0, k, rows, columns)
+    last = layers.between(k - 1, k, rows, columns) if k > 1 else whole - first
+    titles = (f"The first {k} layers", f"Layer {k} alone") if k > 1 else ("The first layer", "What is left")
+    parts = dict(zip((symbol, *titles), (whole, first, last), strict=True))
     if as_image:
-        last = parts[f"Layer {k} alone"]
-        ranges = [(whole.min(), whole.max())] * 2 + [(-np.abs(last).max(), np.abs(last).max())]
-        return charts(
-            name,
-            *(image(part, title, *span) for (title, part), span in zip(parts.items(), ranges, strict=True)),
-            height=300,
+        spans = [(whole.min(), whole.max())] * 2 + [(-np.abs(last).max(), np.abs(last).max())]
+        images = (
+            _image(part, title, *span) for (title, part), span in zip(parts.items(), spans, strict=True)
         )
+        return charts(name, *images, height=280)
     names = names_at(table.row_labels, rows), names_at(table.column_labels, columns)
-    limit = max(float(np.abs(part).max()) for part in parts.values())
-    return charts(name, *(heat_map(part, title, *names, limit) for title, part in parts.items()), height=340)
+    panes = zip(heat_maps(parts, *names), (1.35 if table.row_labels else 1.05, 1, 1), strict=True)
+    return Scene(name, [Pane(drawing, share=share) for drawing, share in panes], 340)
 
 
 def error_curve(layers: Layers, k: int) -> Figure:

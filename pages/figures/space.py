@@ -44,13 +44,13 @@ class Space:
         if count == 1:
             end = basis[:, 0] * self.radius / np.abs(basis).max()
             self.add_line(np.array([-end, end]), colour, name)
-            self.add(Label(0.92 * self._upper(end), name, colour))
+            self.add(Label(0.88 * min(end, -end, key=self._lowness), name, colour))
             # Unseen, and there only to keep labels off the line.
             self.add(Segments([-end], [end], opacity=0))
         elif count == 2:
             corners = self._plane_corners(basis)
             self._add_polygon(corners, colour, name)
-            self.add(Label(0.85 * max(corners, key=self._leftward), name, colour))
+            self.add(Label(0.62 * max(corners, key=self._leftward), name, colour))
         else:
             self._add_cube(colour, name)
             self.add(
@@ -148,8 +148,9 @@ class Space:
         # Just inside the box, because plotly drops what rounding puts outside it.
         return 0.999 * self.radius * np.array(corners)[np.argsort(np.arctan2(*around.T))]
 
-    def _upper(self, end: Array) -> Array:
-        return end if end[-1] + 1e-3 * end.sum() > 0 else -end
+    def _lowness(self, end: Array) -> float:
+        """Lines are named high and to the right, clear of the upright axis' own labels."""
+        return -float(end @ ([-self.eye[1], self.eye[0], 0.8] if self.dim == 3 else [1e-3, 1][-self.dim :]))
 
     def _leftward(self, corner: Array) -> float:
         if self.dim == 2:

@@ -109,7 +109,9 @@ def apply_scene(mapping: Mapping, point: Array, is_locked: bool) -> Scene:
     """x, its two parts, and Ax."""
     view, (source, target), name = mapping.view, mapping.roles, mapping.symbol
     reach = _reach(point)
-    inputs, outputs = mapping.boxes(reach, round_up(reach * mapping.stretch))
+    inputs, outputs = mapping.boxes(
+        reach, round_up(reach * np.hypot.reduce(np.abs(view.matrix), axis=1).max())
+    )
     x = variable("x")
     kept, lost, image = view.inputs.onto_paired @ x, view.inputs.onto_lost @ x, view.matrix @ x
     if is_locked:

@@ -23,9 +23,7 @@ def render(dataset: Dataset, spaces: Subspaces) -> None:
         text.note("The roots are not all rational, so from here on the numbers are rounded.")
         rows = _rounded_rows(spaces)
     st.latex(r"\begin{array}{llll}" + r" \\[1.2em] \\[-0.6em] ".join(rows) + r"\end{array}")
-    text.note(
-        "This route is for paper. It squares the condition number, so the app's own numbers do not take it."
-    )
+    text.note("This route suits paper. In floating point, forming AᵀA can lose the small singular values.")
 
 
 def _row(k: int, eigenvalue: str, sigma: str, v: str, u: str | None) -> str:

@@ -15,7 +15,7 @@ from .tables import as_csv
 # Servers and chat programs cut addresses much longer than this.
 _MAX_LENGTH = 8_000
 _HTML = """
-<button class="fs-button" style="width: 100%; padding: 6px"></button>
+<button class="fs-button" style="width: 100%; padding: 8px; font-size: 14px"></button>
 <input class="fs-number" style="width: 100%; margin-top: 4px" aria-label="Link" readonly hidden>
 """
 

@@ -45,7 +45,8 @@ def outside(installed, tmp_path, monkeypatch):
 
 
 def test_core_imports_under_the_package_name_without_the_app(installed, outside):
-    code = "import sys, fourspaces.core as c; print(c.__file__, c.subspaces([[1, 2], [3, 6]]).rank, 'streamlit' in sys.modules)"
+    code = "import sys, fourspaces.core as c\n"
+    code += "print(c.__file__, c.subspaces([[1, 2], [3, 6]]).rank, 'streamlit' in sys.modules)"
     printed = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     assert printed.split() == [str(installed / "fourspaces/core/__init__.py"), "1", "False"]
     assert not (installed / "core").exists()

@@ -25,8 +25,11 @@ def test_the_grid_edits_resizes_and_names_a_bad_cell(visit):
     def edit_last_cell(entry):
         user.page.get_by_test_id("data-grid-canvas").click(position={"x": 170, "y": 88}, force=True)
         user.page.wait_for_timeout(300)
-        user.page.keyboard.press("Enter")
-        user.page.locator("#portal textarea").fill(entry)
+        field = user.page.locator("#portal textarea")
+        # A click on a cell that is selected already opens it.
+        if not field.count():
+            user.page.keyboard.press("Enter")
+        field.fill(entry)
         user.page.wait_for_timeout(300)
         user.page.keyboard.press("Enter")
         user.settle()

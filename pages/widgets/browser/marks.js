@@ -3,7 +3,7 @@ import { evaluate, mix, subtract } from "./formulas.js";
 import { placeLabels, runs } from "./labels.js";
 
 const MOST_AVOIDED = 6;
-const DASHES = { solid: "none", dash: "9 5", dot: "2 5" };
+const DASHES = { solid: "none", dash: "10 5", dot: "3 4" };
 
 export function svg(tag, attributes = {}, ...children) {
   const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
@@ -23,7 +23,7 @@ const stroke = (d, { colour, width, dash, opacity, fill = 0 }) =>
     stroke: colour,
     "stroke-width": width,
     "stroke-dasharray": DASHES[dash],
-    "stroke-linecap": "round",
+    "stroke-linecap": dash === "solid" ? "round" : "butt",
     "stroke-linejoin": "round",
   });
 

@@ -2,7 +2,7 @@
 import { element } from "./controls.js";
 import { dragged } from "./dragging.js";
 import { drawMarks, svg } from "./marks.js";
-import { currentEye, drawingArea, followCamera, projector, release } from "./projection.js";
+import { currentEye, drawingArea, followCamera, projector, release, stopPicking } from "./projection.js";
 
 const CONFIG = { displaylogo: false, showSendToCloud: false, scrollZoom: false, showTips: false };
 const CUBE_SIDE = 1.2;
@@ -34,6 +34,7 @@ export class Pane {
       await Plotly.react(this.plot, figure.data, figure.layout, this.config(figure.layout));
       if (!this.plot.data) return;
       if (isNew) this.listen();
+      if (figure.layout.scene?.hovermode === false) stopPicking(this.plot);
       followCamera(this.plot, () => this.draw());
     }
     this.draw();

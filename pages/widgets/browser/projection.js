@@ -41,6 +41,11 @@ export function followCamera(plot, redraw) {
   glplot.onrender.followed = true;
 }
 
+// Plotly looks under the pointer even with hover off. That costs a second drawing, and throws after an edit.
+export function stopPicking(plot) {
+  for (const object of sceneOf(plot).glplot?.objects ?? []) Object.assign(object, { pick: () => null, drawPick() {} });
+}
+
 export function currentEye(plot) {
   const { x, y, z } = sceneOf(plot).getCamera().eye;
   return [x, y, z].map((entry) => Number(entry.toFixed(3)));
