@@ -18,11 +18,12 @@ from .text import input_errors
 
 K = TypeVar("K")
 N = TypeVar("N", int, float)
+Span = tuple[float, float]
 
 
 def choice(label: str, name: str, options: Mapping[K, str], default: K | None = None, **look: Any) -> K:
     """A row of a few buttons, of which one is on."""
-    value = _option(label, name, options, default)
+    value = stored_option(name, options, default, label)
     wiring = _wire(name, value, options)
     st.segmented_control(
         label, list(options), format_func=options.__getitem__, required=True, **wiring, **look
@@ -32,7 +33,7 @@ def choice(label: str, name: str, options: Mapping[K, str], default: K | None = 
 
 def select(label: str, name: str, options: Mapping[K, str], default: K | None = None, **look: Any) -> K:
     """A drop-down list."""
-    value = _option(label, name, options, default)
+    value = stored_option(name, options, default, label)
     texts = _distinct(options)
     keys = {text: key for key, text in texts.items()}
     st.selectbox(label, list(keys), **_wire(name, texts[value], keys, keys.__getitem__), **look)
@@ -58,8 +59,7 @@ def several(
 
 
 def toggle(label: str, name: str, default: bool = False, **look: Any) -> bool:
-    value = {"1": True, "True": True, "0": False, "False": False}.get(str(session().get(name)), default)
-    _record(label, name, str(int(value)), value != default, "on" if value else "off")
+    value = stored_toggle(name, default, label)
     st.toggle(label, **_wire(name, value), **look)
     return value
 
@@ -78,6 +78,13 @@ def number(label: str, name: str, low: N, high: N, default: N, **look: Any) -> N
     return value
 
 
+def span(label: str, name: str, low: float, high: float, default: Span, **look: Any) -> Span:
+    """A slider with two ends."""
+    value = stored_span(name, low, high, default, label)
+    st.slider(label, low, high, **_wire(name, value, (low, high)), **look)
+    return value
+
+
 def entry(label: str, name: str, default: str = "", lines: int = 1, **look: Any) -> str:
     """A text field."""
     stored = session().get(name)
@@ -91,12 +98,12 @@ def entry(label: str, name: str, default: str = "", lines: int = 1, **look: Any)
 
 
 def tabs(
-    panels: Mapping[str, tuple[str, Callable[[], None]]], default: str | None = None, name: str = "tab"
+    panels: Mapping[str, tuple[str, Callable[[], object]]], default: str | None = None, name: str = "tab"
 ) -> None:
     """Lazy tabs, from link value to (title, what draws it). Bad input in one stays inside that tab."""
     titles = {key: title for key, (title, _) in panels.items()}
     keys = {title: key for key, title in titles.items()}
-    value = _option("", name, titles, default)
+    value = stored_option(name, titles, default)
     boxes = st.tabs(list(keys), **_wire(name, titles[value], titles, keys.__getitem__))
     with boxes[list(panels).index(value)], input_errors():
         panels[value][1]()
@@ -110,6 +117,20 @@ def stored_number(name: str, low: N, high: N, default: N, label: str = "") -> N:
         value = default
     value = value if low <= value <= high else default
     _record(label, name, str(value), value != default, str(value))
+    return value
+
+
+def stored_toggle(name: str, default: bool, label: str = "") -> bool:
+    value = {"1": True, "True": True, "0": False, "False": False}.get(str(session().get(name)), default)
+    _record(label, name, str(int(value)), value != default, "on" if value else "off")
+    return value
+
+
+def stored_span(name: str, low: float, high: float, default: Span, label: str = "") -> Span:
+    """The value of a `span` that may not be on the page."""
+    first, last = stored_point(name, np.array(default)).tolist()
+    value = (first, last) if low <= first <= last <= high else default
+    _record(label, name, "", False, f"{value[0]:g} to {value[1]:g}")
     return value
 
 
@@ -142,7 +163,7 @@ def tie(name: str, value: Any, store: Callable[[Any], None], form: object = None
     return {"key": key, "on_change": lambda: store(st.session_state[key])}
 
 
-def _option(label: str, name: str, options: Mapping[K, str], default: K | None) -> K:
+def stored_option(name: str, options: Mapping[K, str], default: K | None = None, label: str = "") -> K:
     fallback = default if default is not None and default in options else next(iter(options))
     stored = session().get(name)
     value = (
