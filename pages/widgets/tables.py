@@ -19,7 +19,7 @@ from .state import session
 _MOST_ROWS, _MOST_COLUMNS = 100, 30
 _MOST_LISTED = 5
 # A CSV takes about 20 bytes a number.
-_MOST_DOWNLOADED = 10_000_000
+MOST_DOWNLOADED = 10_000_000
 
 
 def show(
@@ -52,7 +52,7 @@ def show_leading(
 ) -> None:
     """The first few of `count` columns, where `first(k)` makes a table of k. The file has as many as fit."""
     listed = first(min(count, _MOST_LISTED))
-    most = min(count, max(listed.shape[1], _MOST_DOWNLOADED // listed.shape[0]))
+    most = min(count, max(listed.shape[1], MOST_DOWNLOADED // listed.shape[0]))
     show(name, listed, lambda: first(most), colour, corner)
     if count > _MOST_LISTED:
         rest = "all" if most == count else f"the first {most:,}, which is the size limit"
