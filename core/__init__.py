@@ -10,11 +10,11 @@ from .linalg.svd import svd
 from .neural.analysis import NeuralAnalysis, analyse_activity
 from .neural.arranging import decoder_offers
 from .neural.axes import guess_axes, shape_of
+from .neural.columns import split_columns
 from .neural.controls import random_subspace_control, rotation_control, surrogate_control
 from .neural.decoder import fit_decoder
 from .neural.inputs import arrange_inputs
 from .neural.settings import NeuralSettings
-from .neural.toy import two_neuron_toy
 from .neural.tuning import tuning_ratio
 from .neural.variables import guess_variables
 from .neural.variance import potent_null
@@ -85,6 +85,7 @@ __all__ = [
     "row_reduce",
     "shape_of",
     "solve",
+    "split_columns",
     "subspaces",
     "suggest_groups",
     "suggest_missing",
@@ -93,5 +94,4 @@ __all__ = [
     "svd",
     "svd_seconds",
     "tuning_ratio",
-    "two_neuron_toy",
 ]

@@ -3,7 +3,8 @@
 from .classroom import CLASSROOM
 from .datasets import DATASETS
 from .example import Example
+from .reaching import REACHING
 
-EXAMPLES: dict[str, Example] = CLASSROOM | DATASETS
+EXAMPLES: dict[str, Example] = CLASSROOM | DATASETS | {"reaching": REACHING}
 
 __all__ = ["EXAMPLES", "Example"]

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..table import Array
+from ..table import Array, Table
+from .example import Example
 
 _NEURONS = 60
 _ANGLES = np.arange(0, 360, 45)
@@ -26,11 +27,6 @@ class ReachingTask:
     condition_names: list[str]
     preparation: tuple[float, float] = (-400.0, -100.0)
     movement: tuple[float, float] = (0.0, 500.0)
-    title: str = "Simulated reaching task"
-    description: str = (
-        "Simulated, not recorded: 60 neurons during reaches to 8 targets. The target appears at −500 ms. "
-        "Preparation builds up mostly in the null space, so the hand stays still until 0 ms."
-    )
 
 
 def simulated_reaching(seed: int = 0) -> ReachingTask:
@@ -39,18 +35,20 @@ def simulated_reaching(seed: int = 0) -> ReachingTask:
     angles = np.radians(_ANGLES)[:, None]
     planning = _rise(times, -420, 35) * (1 - _rise(times, 60, 55))
     speed, burst = _bump(times, 230, 95), _bump(times, 200, 150)
-    turning = angles + 2 * np.pi * times / 650
+    turning = 2 * np.pi * (times - 230) / 1500
     # The first two latent signals are potent; a little of the plan leaks into them.
-    drive = 45 * speed + 3 * planning
+    drive = 45 * speed + 5 * planning
+    # Null signals are tuned differently from the hand while it moves. Were they all tuned to the cosine of
+    # the target, a fit to shuffled outputs would find the true potent plane too, and no control could tell.
     latents = np.stack(
         np.broadcast_arrays(
             drive * np.cos(angles),
             drive * np.sin(angles),
-            36 * planning * np.cos(angles),
-            26 * planning * np.sin(angles),
-            30 * burst * np.cos(turning),
-            24 * burst * np.sin(turning),
-            20 * _bump(times, 110, 130),
+            38 * planning * np.cos(angles) + 26 * burst * np.cos(2 * angles + turning),
+            30 * planning * np.sin(angles) + 24 * burst * np.sin(2 * angles + turning),
+            14 * planning * np.cos(2 * angles) + 22 * burst * np.cos(3 * angles - turning),
+            12 * planning * np.sin(2 * angles) + 20 * burst * np.sin(3 * angles - turning),
+            12 * _bump(times, 110, 130),
         )
     )
     patterns = np.linalg.qr(rng.standard_normal((_NEURONS, len(latents)))).Q
@@ -60,6 +58,26 @@ def simulated_reaching(seed: int = 0) -> ReachingTask:
     output = np.tensordot(decoder, activity, 1)
     output += 0.3 * _smooth_noise(rng, output.shape, times) - output[..., :3].mean(axis=(1, 2), keepdims=True)
     return ReachingTask(activity, decoder, output, times, [f"{angle}°" for angle in _ANGLES])
+
+
+def _as_table() -> Table:
+    task = simulated_reaching()
+    samples = [(name, time) for name in task.condition_names for time in task.times]
+    return Table(
+        task.activity.reshape(_NEURONS, -1).T,
+        [f"{name} at {time:g} ms" for name, time in samples],
+        [f"neuron {index + 1}" for index in range(_NEURONS)],
+        {"target": [name for name, _ in samples]},
+    )
+
+
+REACHING = Example(
+    "Simulated reaching task",
+    _as_table,
+    "The neurons are busy well before the hand moves. Why does it stay still?",
+    "Preparation lies in the decoder's null space, where the neurons' changes cancel.",
+    "Simulated, not recorded: 60 neurons, 8 targets. The target appears at −500 ms and the hand starts at 0.",
+)
 
 
 def _rise(times: Array, middle: float, width: float) -> Array:

@@ -1,6 +1,6 @@
 """The whole potent and null analysis in one call."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Literal, TypeAlias
 
@@ -51,7 +51,7 @@ class NeuralAnalysis:
         if activity.channels >= activity.samples:
             notes.append(
                 f"{counted(activity.samples, 'sample')} cannot fill {activity.channels:,} dimensions, so "
-                "many null dimensions hold no variance and the variance per null dimension is low."
+                "some null dimensions hold no variance and the variance per null dimension is low."
             )
         if self.fit is None:
             rescaled = self.settings.normalise is not None
@@ -93,6 +93,13 @@ class NeuralAnalysis:
     @cached_property
     def penalty_curve(self) -> PenaltyCurve | None:
         return self.fit.penalty_curve(self.variance) if self.fit else None
+
+    def with_epochs(self, settings: NeuralSettings) -> "NeuralAnalysis":
+        """The same split and fit under the epochs of `settings`, which differ in nothing else."""
+        if self.fit and settings.movement != self.settings.movement:
+            raise InputError("The decoder is fitted on the movement epoch, so another one needs a new fit.")
+        preparation, movement = self.inputs.epochs(settings)
+        return replace(self, settings=settings, preparation=preparation, movement=movement)
 
     @cached_property
     def tuning(self) -> Tuning | None:

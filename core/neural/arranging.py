@@ -102,6 +102,12 @@ def time_vector(times: Any, duration: int) -> Array:
     return longest
 
 
+def looks_like_seconds(times: Any) -> bool:
+    """Bins are seldom under half a millisecond, or over half a second."""
+    steps = np.diff(flat_times(times)[0][:2])
+    return bool(steps.size and 0 < steps[0] < 0.5)
+
+
 @dataclass(frozen=True)
 class DecoderOffer:
     """A change that gives a decoder one column for each neuron, as settings and in words."""

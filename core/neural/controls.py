@@ -11,6 +11,7 @@ from typing import Literal, TypeAlias, get_args
 import numpy as np
 
 from ..errors import InputError
+from ..linalg.cost import svd_seconds
 from ..linalg.svd import check_count, svd
 from ..stats.options import check_choice
 from ..table import Array
@@ -26,7 +27,7 @@ MAX_DRAWS = 100_000
 _LEAST_DRAWS = 99
 _BATCH_CELLS = 2**18
 # Work is counted in the multiplications of a matrix product; this much takes about half a minute.
-_MAX_WORK = 4e11
+_MAX_WORK, _MAX_SECONDS = 4e11, 30
 _WORK_PER_NUMBER = 500
 _TIE = 1e-9
 
@@ -63,10 +64,11 @@ class Control:
         return np.quantile(self.values, [0.025, 0.5, 0.975])
 
     def histogram(self, bins: int = 40) -> tuple[Array, Array]:
-        """Counts, and bin edges that take in the observed value."""
+        """Counts, and bin edges that take in the observed value. A ratio's are even on a log scale."""
         low, high = min(self.values.min(), self.observed), max(self.values.max(), self.observed)
-        counts, edges = np.histogram(self.values, bins, (low, max(high, low + 1e-6 * max(low, 1))))
-        return counts.astype(float), edges
+        spacing = np.linspace if self.statistic == "potent share" else np.geomspace
+        edges = spacing(low, max(high, low + 1e-6 * max(low, 1)), bins + 1)
+        return np.histogram(self.values, edges)[0].astype(float), edges
 
     def sentence(self) -> str:
         show: Callable[[float], str] = percent if self.statistic == "potent share" else "{:.3g}".format
@@ -151,6 +153,14 @@ def surrogate_control(
     values = _draw(refitted, cells, len(parts.s) + depth + 50 * targets.channels, draws, seed, progress)
     against = f"decoders refitted to {describe_surrogates(targets)}"
     return Control("potent share" if own is result else "tuning ratio", against, observed, values, draws)
+
+
+def control_seconds(result: PotentNull, fit: FittedDecoder | None, draws: int) -> float:
+    """A rough and cautious estimate of the time that any one control of this result takes."""
+    shape = (result.activity.channels, result.activity.samples)
+    cells = result.rank * shape[0] + (fit.targets.values.size if fit else 0)
+    work = draws * cells * (2 * min(shape) + 50 * result.rank + _WORK_PER_NUMBER)
+    return svd_seconds(shape) + _MAX_SECONDS * min(1, work / _MAX_WORK)
 
 
 def _statistic(

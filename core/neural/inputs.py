@@ -139,6 +139,6 @@ def _time_axis(times: Any, duration: int, settings: NeuralSettings) -> tuple[Arr
     if times is not None:
         return time_vector(times, duration) * (1000 if settings.times_in_seconds else 1), "ms"
     if settings.bin_ms is None:
-        return np.arange(duration, dtype=float), "samples"
+        return np.arange(1.0, duration + 1), "samples"
     check_number("The bin width", settings.bin_ms, 1e-6)
     return np.arange(duration, dtype=float) * settings.bin_ms, "ms"

@@ -1,7 +1,7 @@
 """Every choice of a potent and null analysis, as plain values whose repr rebuilds them."""
 
 from dataclasses import dataclass, fields, replace
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 from .axes import Axes
 from .decoder import FoldKind
@@ -61,8 +61,12 @@ class NeuralSettings:
     epoch_centring: EpochCentring = "epoch_mean"
 
     def __repr__(self) -> str:
-        changed = (field.name for field in fields(self) if getattr(self, field.name) != field.default)
-        return f"NeuralSettings({', '.join(f'{name}={getattr(self, name)!r}' for name in changed)})"
+        return f"NeuralSettings({', '.join(f'{name}={value!r}' for name, value in self.changes.items())})"
+
+    @property
+    def changes(self) -> dict[str, Any]:
+        """The settings that differ from their defaults."""
+        return {f.name: getattr(self, f.name) for f in fields(self) if getattr(self, f.name) != f.default}
 
     def after_kaufman(self) -> "NeuralSettings":
         """These settings with 6 neural and 3 output components, fitted by least squares."""

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Callable, Container, Mapping
+from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import dataclass
 
 from .axes import LAYOUTS, Shape, decoder_fit, sizes_by_role, words
@@ -25,6 +25,13 @@ _TIMES = {r"t|times?|timestamps?|ms": 1}
 _LABELS = {r"labels?|cond.*|targets?|angles?|directions?|outcomes?|success|class.*": 1}
 # Words that mark a variant of the main variable.
 _VARIANT = r"after|post|perturbed|shuffled|trial|test|bias"
+# Whole names of a table's columns. They are stricter, because most columns are neurons.
+_COLUMNS = {
+    "time": r"(t|times?|timestamps?)( (ms|s|sec))?",
+    "trial": r"trial( (id|no|number|index))?",
+    "label": r"(labels?|cond|condition|target|direction|outcome|success)( \w+)?",
+    "output": r"(\w+ )?(v[xyz]|vel[xyz]?|velocity|emg|muscle|force|torque|output|cursor|hand)\d*( \w+)*",
+}
 
 
 @dataclass(frozen=True)
@@ -38,15 +45,19 @@ class VariableGuess:
     labels: str | None = None
 
 
-def guess_variables(shapes: Mapping[str, Shape]) -> VariableGuess:
+def guess_variables(
+    shapes: Mapping[str, Shape], activity: str | None = None, added: Container[str] = ()
+) -> VariableGuess:
     """Guess from each variable's name and shape, in the file's order.
 
     A group, such as `Data(:).A` with shape (8, 9, 174), stands for its members, such as `Data(1).A`.
+    With `activity`, the rest are chosen to suit it. `added` variables were supplied to go with the activity,
+    so they come first, whatever their names.
     """
     arrays = {
         name: shape
         for name, shape in shapes.items()
-        if 1 <= len(shape) <= 3 and 0 not in shape and not _is_member(name, shapes)
+        if 1 <= len(shape) <= 3 and 0 not in shape and (name == activity or not _is_member(name, shapes))
     }
 
     def activity_points(name: str) -> float:
@@ -55,18 +66,23 @@ def guess_variables(shapes: Mapping[str, Shape]) -> VariableGuess:
         others = max(_points(name, _DECODER), _points(name, _OUTPUT))
         return 10 + _points(name, _ACTIVITY) - others / 2 + math.log10(_cells(arrays[name])) / 10
 
-    activity = _best(arrays, activity_points)
-    if activity is None:
+    activity = activity or _best(arrays, activity_points)
+    if activity is None or activity not in arrays:
         return VariableGuess()
     shape = arrays.pop(activity)
 
     def decoder_points(name: str) -> float:
         fit = max(decoder_fit(arrays[name], size) for size in shape)
         is_small = len(arrays[name]) <= 2 and _cells(arrays[name]) < _cells(shape)
-        return fit * is_small * _points(name, _DECODER)
+        named = _points(name, _DECODER)
+        # Where nothing else tells, what matches the long side of a matrix is an output.
+        is_other = _points(name, _OUTPUT | _TIMES | _LABELS) or (
+            len(shape) == 2 and max(_sizes(shape)) in arrays[name]
+        )
+        return fit * is_small * (named + 5 * (name in added and bool(named or not is_other)))
 
     def beside(points: float, name: str) -> float:
-        return points and points + 0.3 * (_parent(name) == _parent(activity))
+        return points and points + 0.3 * (_parent(name) == _parent(activity)) + 5 * (name in added)
 
     def output_points(name: str) -> float:
         paired = _samples(arrays[name]) & _samples(shape)
@@ -85,6 +101,15 @@ def guess_variables(shapes: Mapping[str, Shape]) -> VariableGuess:
 
     decoder = _best(arrays, decoder_points)
     return VariableGuess(activity, decoder, _best(arrays, output_points), vector(_TIMES), vector(_LABELS))
+
+
+def guess_columns(names: Sequence[str]) -> dict[str, list[int]]:
+    """The positions of the columns that are named like a "time", "trial", "label" or "output"."""
+    phrases = [" ".join(words(name)) for name in names]
+    return {
+        role: [index for index, phrase in enumerate(phrases) if re.fullmatch(pattern, phrase)]
+        for role, pattern in _COLUMNS.items()
+    }
 
 
 def _best(arrays: Mapping[str, Shape], points: Callable[[str], float]) -> str | None:
@@ -112,7 +137,11 @@ def _parent(name: str) -> str:
 
 
 def _cells(shape: Shape) -> int:
-    return math.prod(size or 100 for size in shape)
+    return math.prod(_sizes(shape))
+
+
+def _sizes(shape: Shape) -> list[int]:
+    return [size or 100 for size in shape]
 
 
 def _samples(shape: Shape) -> set[tuple[int | None, int | None]]:

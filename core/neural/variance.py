@@ -107,10 +107,6 @@ class PotentNull:
         return min(1.0, float(top @ top) / self.total_ss)
 
     @property
-    def null_ceiling(self) -> float:
-        return min(1.0, float(self.spectrum[: self.null.dim].sum()))
-
-    @property
     def participation_ratio(self) -> float:
         return 1 / float(self.spectrum @ self.spectrum)
 

@@ -18,10 +18,9 @@ def analyse(settings=EPOCHS, **changes):
 
 def test_the_simulation_prepares_in_the_null_space():
     assert np.array_equal(TASK.activity, simulated_reaching().activity) and TASK.activity.min() >= 0
-    assert "Simulated" in TASK.title
     speed = np.linalg.norm(TASK.output, axis=0)
     assert speed[:, TASK.times < -100].max() < 0.15 * speed.max()
-    for analysis in (analyse(), analyse(output=TASK.output)):
+    for analysis in (analyse(), *(analyse(s, output=TASK.output) for s in (EPOCHS, EPOCHS.after_kaufman()))):
         assert analysis.tuning.ratio > 5
         assert analysis.tuning_control(draws=199).p < 0.05
         assert analysis.trajectory.names == ["Potent 1", "Potent 2", "Null 1"]
@@ -93,7 +92,7 @@ def test_any_odd_setting_gives_a_result_or_a_message(rng, name):
     for value in (None, -1, 0, 1, 2.5, np.nan, 10**30, "x", (), (1, 2), ("a", None)):
         for partner in ({"decoder": np.ones(5)}, {"output": activity[:2]}):
             try:
-                settings = NeuralSettings(**{"preparation": (0, 2), "movement": (3, 7), name: value})
+                settings = NeuralSettings(**{"preparation": (1, 3), "movement": (4, 8), name: value})
                 assert (
                     0
                     <= analyse_activity(activity, **partner, settings=settings).report()["Potent share"]

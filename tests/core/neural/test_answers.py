@@ -146,7 +146,7 @@ def test_semedo_by_rank(shared, answers, rank):
 
 
 def test_planted_ratio(planted, answers):
-    expected, epochs = answers["simulated"], {"preparation": (0, 19), "movement": (20, 49)}
+    expected, epochs = answers["simulated"], {"preparation": (1, 20), "movement": (21, 50)}
     given = analyse_activity(planted["A"], decoder=planted["w"], settings=NeuralSettings(**epochs))
     check(given.tuning, expected["true_w_full_space"])
     check_draws(given.tuning_control(), expected["true_w_full_space"]["mc_rotation"])

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.linalg import null_space, orth
 
-from core import InputError, analyse_activity, parse_matrix, potent_null, tuning_ratio, two_neuron_toy
+from core import InputError, analyse_activity, parse_matrix, potent_null, tuning_ratio
 
 
 def test_the_norms_are_squared():
@@ -31,7 +31,6 @@ def test_identities(seed):
     assert result.potent_ss == pytest.approx(np.sum((orth(decoder.T).T @ centred) ** 2), rel=1e-10)
     assert result.null_ss == pytest.approx(np.sum((null_space(decoder).T @ centred) ** 2), rel=1e-10)
     assert result.potent_share <= result.ceiling + 1e-12
-    assert result.null_share <= result.null_ceiling + 1e-12
     potent, null = result.potent_courses(20), result.null_courses(20)
     assert (potent.shares.sum(), null.shares.sum()) == pytest.approx((result.potent_share, result.null_share))
     assert (np.diff(null.shares) <= 1e-12).all()
@@ -114,12 +113,3 @@ def test_the_tuning_ratio_by_hand():
         tuning_ratio([[1, 1], [6, -6]], [[6, 4], [2, -2]], [1, 0])
     with pytest.raises(InputError, match="2 neurons and movement has 3"):
         tuning_ratio(np.eye(2), np.eye(3), [1, 0])
-
-
-def test_the_toys_output_stands_still_along_the_null_line():
-    toy = two_neuron_toy((3, 1), (1, 1))
-    assert np.array([toy.potent_part, toy.null_part]) == pytest.approx(np.array([[2, 2], [1, -1]]))
-    assert two_neuron_toy(toy.activity + 5 * toy.null_direction).output == pytest.approx(4)
-    assert two_neuron_toy(toy.activity + toy.potent_direction).output == pytest.approx(4 + 2**0.5)
-    with pytest.raises(InputError, match="Both weights"):
-        two_neuron_toy((1, 1), (0, 0))
