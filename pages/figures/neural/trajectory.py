@@ -1,0 +1,37 @@
+"""Each condition's path through the potent plane and along the leading null axis."""
+
+import numpy as np
+
+from core import NeuralAnalysis
+
+from ..scene import Dots, Label, Scene
+from ..space import Space, round_up
+from ..style import NULL, ROW, literal
+from .courses import condition_styles, drawn
+
+
+def trajectory_scene(analysis: NeuralAnalysis) -> Scene:
+    courses = analysis.trajectory
+    box = Space("", courses.names, round_up(float(np.nanmax(np.abs(courses.values)))))
+    potent, axes = sum(name.startswith("Potent") for name in courses.names), np.eye(box.dim)
+    for basis, colour, name in ((axes[:, :potent], ROW, "potent"), (axes[:, potent:], NULL, "null")):
+        if basis.size:
+            box.add_subspace(
+                basis, colour, f"{name} {('axis', 'plane', 'space')[basis.shape[1] - 1]}", is_slice=True
+            )
+    named = set()
+    for condition, name, colour, dash in condition_styles(analysis):
+        path = courses.values[:, condition, drawn(analysis)[1]].T
+        path = path[~np.isnan(path[:, 0])]
+        if not len(path):
+            continue
+        box.add_line(path, colour, literal(name), 2, dash)
+        box.add(Dots(path[:1], colour))
+        if name not in named and analysis.variance.activity.conditions > 1:
+            box.add(
+                Label(
+                    path[np.linalg.norm(path[:, :2], axis=1).argmax()], name[:24], colour, 15, optional=True
+                )
+            )
+        named.add(name)
+    return Scene("trajectory", [box.pane()], 520)

@@ -1,0 +1,1 @@
+"""The controls and tabs of the potent and null page."""

@@ -1,0 +1,73 @@
+"""The files that the page reads: the sidebar's, and further ones of its own."""
+
+import streamlit as st
+
+from core import InputError, open_source
+from core.readers.source import FileLike
+
+from ...widgets import text
+from ...widgets.dataset import Dataset, Upload
+from ...widgets.state import session
+from .catalogue import Catalogue, gather
+
+_MOST_FILES = 5
+# Guesses that a new file should be free to change.
+_GUESSED = ("mode", "decoder", "output", "labels", "time")
+
+
+def catalogue(dataset: Dataset) -> Catalogue:
+    upload, files = _sidebar_upload(dataset), tuple(_files().values())
+    return dataset.cached(
+        "neural-variables", (upload, files), lambda: gather(dataset, upload, files), "Reading…"
+    )
+
+
+def uploader() -> None:
+    files = _files()
+    # A new key empties the field. The files are kept here, since streamlit drops them with the page.
+    key = f"neural-upload-{st.session_state.setdefault('neural-uploads', 0)}"
+    chosen = st.file_uploader(
+        "Add files with the decoder, output, labels or times", key=key, accept_multiple_files=True
+    )
+    if chosen:
+        st.session_state["neural-uploads"] += 1
+        st.session_state["neural-refused"] = [_add(file.name, file) for file in chosen]
+        st.rerun()
+    for refusal in filter(None, st.session_state.pop("neural-refused", [])):
+        text.problem(refusal)
+    for name in files:
+        label = f"Remove {text.plain(name)}"
+        st.button(label, f"neural-remove-{name}", on_click=_remove, args=(name,), type="tertiary")
+
+
+def _files() -> dict[str, Upload]:
+    return st.session_state.setdefault("neural-files", {})
+
+
+def _add(name: str, file: FileLike) -> str | None:
+    """Keep the file, or give the reason not to."""
+    if len(_files().keys() - {name}) >= _MOST_FILES:
+        return f"{name}: this page keeps up to {_MOST_FILES} files. Remove one first."
+    try:
+        with st.spinner("Opening the file…", show_time=True):
+            _files()[name] = Upload(name, open_source(file))
+    except InputError as error:
+        return f"{name}: {error}"
+    for setting in _GUESSED:
+        session().set(setting, None)
+    return None
+
+
+def _remove(name: str) -> None:
+    _files().pop(name, None)
+
+
+def _sidebar_upload(dataset: Dataset) -> Upload | None:
+    """The matrix's file, or a newer one that gave no matrix but has arrays to choose from."""
+    state = session()
+    latest = state.upload
+    if not latest or not (state.problem or "").startswith(f"{latest.name}: "):
+        return dataset.upload
+    is_new = not dataset.upload or dataset.upload.source is not latest.source
+    has_arrays = len(latest.source.items) > 1 and any(item.kind == "numeric" for item in latest.source.items)
+    return latest if is_new and has_arrays else dataset.upload

@@ -1,0 +1,114 @@
+"""How the raw arrays are laid out: their axes, the decoder's shape, time, trials and differences."""
+
+from collections import Counter
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from core import NeuralSettings, arrange_inputs, decoder_offers, guess_axes, shape_of
+from core.neural.arranging import looks_like_seconds
+from core.neural.axes import Axes, flat_labels, layouts, sizes_by_role
+from core.neural.inputs import Inputs
+
+from ...figures.numbers import counted, shape_text
+from ...widgets import controls, text
+from ...widgets.dataset import Dataset
+from .sources import Sources
+
+_LETTERS = {"channel": "n", "condition": "c", "time": "t"}
+
+
+def arranged(
+    dataset: Dataset, sources: Sources, panel: DeltaGenerator, offers: DeltaGenerator
+) -> tuple[NeuralSettings, Inputs]:
+    """The settings of the layout, and the inputs that they give before any difference is taken."""
+    values = sources.values
+    with panel:
+        settings = replace(_axes(sources), missing="drop", **_time(values.get("times")))
+        labels = [] if values.get("labels") is None else flat_labels(values["labels"])
+        if len(set(labels)) < len(labels):
+            settings = replace(
+                settings, average=controls.toggle("Average the trials of each label", "average")
+            )
+        arrange = partial(arrange_inputs, **values, settings=settings)
+        inputs = dataset.cached("neural-inputs", (sources, settings), arrange, "Arranging…")
+        if any("differ in length" in note for note in inputs.notes):
+            lengths: dict[Any, str] = {"keep": "Use every sample", "trim": "Trim to the shared times"}
+            settings = replace(settings, unequal=controls.choice("Unequal lengths", "unequal", lengths))
+        settings = replace(settings, difference=_difference(inputs.all_names))
+    if "decoder" in values:
+        with offers:
+            settings = replace(settings, **_mending(values["decoder"], inputs.activity.channels))
+    return settings, inputs
+
+
+def _axes(sources: Sources) -> NeuralSettings:
+    guess = partial(guess_axes, **sources.values, name=sources.variables["activity"].title)
+    activity = sources.axes or _layout(
+        "Activity", "axes", sources.values["activity"], guess().activity, "neuron"
+    )
+    output = guess(activity_axes=activity).output
+    if output and not sources.variables["output"].code.startswith("parts."):
+        output = _layout("Output", "output-axes", sources.values["output"], output, "channel")
+    return NeuralSettings(activity_axes=activity, output_axes=output)
+
+
+def _layout(what: str, name: str, data: Any, usual: Axes, channel: str) -> Axes:
+    shape, nouns = shape_of(data), {"channel": channel, "condition": "condition", "time": "sample"}
+    by_key = {"".join(_LETTERS[role] for role in axes): axes for axes in layouts(shape, what)}
+    if len(by_key) == 1:
+        return usual
+
+    def described(axes: Axes) -> str:
+        sizes = sizes_by_role(shape, axes)
+        return " × ".join(
+            counted(size, nouns[role]) if (size := sizes[role]) else f"{nouns[role]}s" for role in axes
+        )
+
+    options = {key: described(axes) for key, axes in by_key.items()}
+    default = next(key for key, axes in by_key.items() if axes == usual)
+    return by_key[controls.select(f"Axes of the {what.lower()}", name, options, default)]
+
+
+def _time(times: Any) -> dict[str, Any]:
+    if times is not None:
+        units = {"ms": "Milliseconds", "s": "Seconds"}
+        unit = controls.choice("The times are in", "unit", units, "s" if looks_like_seconds(times) else "ms")
+        return {"times_in_seconds": unit == "s"}
+    width = controls.number("Bin width in ms (0 counts samples)", "bin", 0.0, 1e6, 0.0, step=5.0, format="%g")
+    return {"bin_ms": width or None}
+
+
+def _difference(names: list[str]) -> tuple[str, str] | None:
+    counts = Counter(names)
+    options = {number: name for number, name in enumerate(names, 1) if counts[name] == 1}
+    hint = "Such as failed less successful trials. Under Scaling, no centring keeps its constant part."
+    if len(options) < 2 or not controls.toggle(
+        "Analyse the difference of two conditions", "difference", help=hint
+    ):
+        return None
+    with st.container(horizontal=True):
+        first = controls.select("Condition", "first", options)
+        second = controls.select("less condition", "second", {k: v for k, v in options.items() if k != first})
+    return options[first], options[second]
+
+
+def _mending(decoder: Any, neurons: int) -> dict[str, Any]:
+    offers = dict(enumerate(decoder_offers(decoder, neurons), 1))
+    if not offers:
+        return {}
+    sizes = shape_text(size or 0 for size in shape_of(decoder))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        with st.container(width="content"):
+            text.aside(f"The decoder is {sizes}, for {counted(neurons, 'neuron')}.")
+        options = {0: "Leave it"} | {number: offer.label for number, offer in offers.items()}
+        # A transpose can be told from the shapes, but not which column is the bias.
+        chosen = controls.choice(
+            "Decoder's shape", "mend", options, int(len(offers) == 1), label_visibility="collapsed"
+        )
+    if not chosen:
+        return {}
+    return {"transpose_decoder": offers[chosen].transpose_decoder, "bias_column": offers[chosen].bias_column}

@@ -1,0 +1,295 @@
+import io
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from scipy.io import savemat
+
+from core import potent_null
+from core.examples.reaching import simulated_reaching
+from pages.figures.numbers import percent
+from pages.panels.neural import chance
+from pages.widgets import report, tables
+
+from .harness import Page
+
+TASK = simulated_reaching()
+SHARE = potent_null(TASK.activity, TASK.decoder).potent_share
+TABS = {
+    "time": "time-courses",
+    "trajectory": "trajectory",
+    "control": "share-control",
+    "epochs": "tuning-control",
+    "toy": "toy",
+}
+
+
+def opened(**link):
+    return Page("potent-null", **link)
+
+
+def analysis(page):
+    return page.session.dataset("reaching")._results["neural-analysis"][1]
+
+
+def share(page):
+    assert not page.errors
+    return json.loads(page.scenes["variance"].to_json())["panes"][0]["figure"]["data"][0]["x"][0]
+
+
+def npz(**arrays):
+    file = io.BytesIO()
+    np.savez(file, **arrays)
+    return file.getvalue()
+
+
+def csv(rows):
+    return "\n".join(",".join(map(str, row)) for row in rows).encode()
+
+
+def add_file(page, name, content):
+    field = next(field for field in page.app.file_uploader if field.key.startswith("neural-upload"))
+    field.set_value([(name, content, "application/octet-stream")])
+    return page.run()
+
+
+def recording(shared, name, **settings):
+    return opened().upload(name, (shared / "neural" / name).read_bytes()).set(**settings)
+
+
+def long_table():
+    """The task as a lab would export it: a row for each sample."""
+    rows = [["target", "time", *(f"unit{k}" for k in range(60)), "vx", "vy"]]
+    for c, name in enumerate(TASK.condition_names):
+        for t, time in enumerate(TASK.times):
+            rows.append([f"to {name}", time / 1000, *TASK.activity[:, c, t], *TASK.output[:, c, t]])
+    return csv(rows)
+
+
+@pytest.mark.parametrize("mode", ["given", "fit"])
+def test_every_tab_shows_the_example_from_one_analysis(mode):
+    page = opened(mode=mode, draws=199)
+    first = analysis(page)
+    assert "Simulated: 60 neurons × 8 conditions × 61 samples" in page.text
+    assert ("putative" in page.text) == (mode == "fit")
+    assert share(page) == pytest.approx(SHARE, rel=0.05 if mode == "fit" else 1e-9)
+    for tab, name in (TABS | ({"penalty": "penalty"} if mode == "fit" else {})).items():
+        assert name in page.set(tab=tab).scenes and not page.errors
+    assert analysis(page.set(tab="export", prep="-300,-100")) is first
+
+
+def test_the_kaufman_preset_shows_the_effect():
+    page = opened(mode="fit", kaufman=1, tab="epochs")
+    assert "2 potent, 4 null" in page.text and "movement epoch only" in page.text
+    assert "is higher than that of decoders refitted" in page.text
+
+
+def test_overlapping_epochs_get_a_message_and_keep_their_controls():
+    page = opened(tab="epochs", prep="-400,100")
+    assert "overlap from 0 to 100 ms" in page.errors[0]
+    assert "variance" in page.scenes and len(page.app.slider) == 2
+    page.set(mode="fit", move="200,200", lag=1)
+    assert "at least 4" in page.errors[0] and len(page.app.slider) == 2
+
+
+@pytest.mark.parametrize(
+    ("link", "words"),
+    [
+        ({"A": "1 2 3; 4 5 6; 7 8 9"}, "starter decoder"),
+        ({"example": "penguins"}, "2 samples with gaps left out"),
+        ({"example": "coffee"}, "307 neurons × 60 samples"),
+        ({"A": "3 -3; 4 -4", "weights": "1 0"}, "holds 36.00%"),
+        ({"A": "3 -3; 4 -4", "weights": "0 0"}, "The decoder is zero"),
+        ({"A": "3 -3; 4 -4", "weights": "1 0; 1 1"}, "reads every dimension"),
+        ({"A": "1 2 4; 5 5 5; 0 1 0"}, "1 silent neuron kept"),
+        ({"A": "1 2 4"}, "1 neuron × 3 samples"),
+        (
+            {
+                "A": "1 2 4 3 7 0 2 1; 2 0 1 1 5 3 3 0",
+                "mode": "fit",
+                "output": "typed",
+                "values": "3 2 5 4 12 3 5 1",
+            },
+            "R² = 1 ",
+        ),
+        ({"difference": 1, "second": 5, "centre": "none"}, "condition 0° less condition 180°"),
+        ({"labels": "typed", "names": "a a b b a a b b", "average": 1}, "averaged into 2 conditions"),
+    ],
+)
+def test_small_cases_work_on_every_tab(link, words):
+    page = opened(**link, draws=199, epochs=1)
+    assert words in page.text and not page.errors
+    for tab in ("trajectory", "control", "epochs", "export"):
+        assert "variance" in page.set(tab=tab).scenes
+    assert "<pre>" in "".join(part for part in page.session.shown.extras[0]() if isinstance(part, str))
+
+
+@pytest.mark.parametrize(
+    ("link", "words"),
+    [
+        ({"A": "1 2 3; 4 5 7", "weights": "1 2 3 4 5"}, "needs one column for each"),
+        ({"A": "1 2 3; 4 5 7", "weights": "1 x"}, "The typed decoder"),
+        ({"A": "1 2 3; 4 5 7", "weights": ""}, "The typed decoder"),
+        ({"A": "5"}, "does not vary"),
+        ({"A": "1 2 3; 4 5 7", "mode": "fit"}, "Choose the columns"),
+        ({"A": "1 2 3; 4 5 7", "mode": "fit", "output_columns": "1,2,3"}, "none is left"),
+        ({"labels": "typed", "names": "a, b"}, "2 labels for 8"),
+        ({"time": "typed", "times": "1 2"}, "2 values for 61"),
+        ({"mode": "fit", "lag": 500}, "The lag"),
+    ],
+)
+def test_bad_input_gets_a_message_beside_its_controls(link, words):
+    page = opened(**link)
+    assert words in page.errors[0]
+    assert page.app.main.selectbox and "no result yet" in page.text
+
+
+def test_a_decoder_of_another_shape_is_offered_a_change():
+    page = opened(A="3 -3 0 0 0; 4 -4 0 0 0", weights="1; 0")
+    assert share(page) == pytest.approx(0.36)
+    page.set(weights="9 1 0")
+    assert "bias" in page.errors[0]
+    assert share(page.set(mend=2)) == pytest.approx(0.36)
+
+
+def test_a_long_table_is_split_by_its_columns():
+    page = opened().upload("rates.csv", long_table())
+    assert "60 neurons × 8 conditions × 61 samples" in page.text and "putative" in page.text
+    assert analysis(page).inputs.times == pytest.approx(TASK.times)
+    assert share(add_file(page, "mine.csv", csv(TASK.decoder))) == pytest.approx(SHARE)
+
+
+def test_a_table_can_hold_its_decoder():
+    page = opened(A="3 -3 1; 4 -4 0", decoder="columns", decoder_columns=3)
+    assert share(page) == pytest.approx(0.36)
+
+
+def test_added_files_outlive_a_change_of_page_and_stay_out_of_links():
+    page = add_file(opened(A="3 -3 0; 4 -4 0"), "mine.csv", b"0,1\n")
+    assert share(page.go("svd").go("potent-null")) == pytest.approx(0.64)
+    assert page.session.shown.is_private
+    assert not page.set(decoder="typed").session.shown.is_private
+    assert "broken.mat" in add_file(page, "broken.mat", b"MATLAB 5.0 MAT-file" + bytes(200)).errors[0]
+    page.set(decoder=None).app.button(key="neural-remove-mine.csv").click()
+    assert "starter decoder" in page.run().text
+
+
+def test_an_added_decoder_of_the_wrong_size_is_not_passed_over():
+    page = add_file(opened(A="3 -3 0; 4 -4 0"), "mine.csv", b"0,1,0,0,0,2\n")
+    assert "The decoder is 1 × 6" in page.errors[0]
+
+
+def test_labels_come_from_a_file_of_words():
+    page = add_file(opened(), "labels.csv", b"outcome\n" + b"hit\nmiss\n" * 4).set(labels=None)
+    page.set(average=1, difference=1)
+    assert "condition hit less condition miss" in page.text
+
+
+def test_trials_of_unequal_length(tmp_path):
+    trials = np.empty(3, object)
+    trials[:] = [TASK.activity[:, c, : 40 + c].T for c in range(3)]
+    savemat(tmp_path / "cells.mat", {"spikes": trials, "w": TASK.decoder})
+    page = opened().upload("cells.mat", (tmp_path / "cells.mat").read_bytes())
+    assert "3 conditions × 40 to 42 samples" in page.text and "longer ones weigh more" in page.text
+    trimmed = potent_null(TASK.activity[:, :3, :40], TASK.decoder).potent_share
+    assert share(page.set(unequal="trim", tab="trajectory")) == pytest.approx(trimmed)
+
+
+def test_a_file_with_no_default_matrix_still_serves():
+    page = opened().upload(
+        "odd.npz", npz(spikes=TASK.activity[:, :4], w=TASK.decoder, z=np.full((300, 99), np.inf))
+    )
+    assert "60 neurons × 4 conditions" in page.text and page.session.shown.is_private
+
+
+def test_the_data_pages_reading_choices_hold():
+    page = opened().upload("x.csv", b"3,-3,0,99\n4,-4,0,-5\n")
+    upload = page.session.upload
+    page.session.pick(type(upload)(upload.name, upload.source, choices={"columns": "1-3"}).read())
+    assert share(page.run()) == pytest.approx(0.36)
+
+
+def test_a_slow_control_waits_for_its_button(monkeypatch):
+    monkeypatch.setattr(chance, "_AT_ONCE_SECONDS", 0)
+    page = opened(tab="control", draws=199)
+    assert "share-control" not in page.scenes
+    next(button for button in page.app.button if button.label.startswith("Run the control")).click()
+    assert "199 draws" in page.run().text and "199 draws" in page.run().text
+
+
+def test_the_report_holds_the_main_figures_whichever_tab_is_open():
+    page = opened(mode="fit", tab="control", draws=199).set(tab="toy")
+    whole = report.as_html("Title", page.session.shown)
+    for name in ("variance", "time-courses", "trajectory", "penalty", "epochs", "share-control"):
+        assert f"&quot;name&quot;:&quot;{name}&quot;" in whole
+    assert "core.analyse_activity" in whole and "<th>Penalty α</th>" in whole and "-400 to -100" in whole
+
+
+def test_names_stay_text():
+    names = ["![i](x)", "<a href=x>", "cost_%", "=1+1"]
+    arrays = {names[0]: TASK.activity[:, :4], names[1]: TASK.decoder, "labels": np.array(names)}
+    page = opened().upload("![f](x).npz", npz(**arrays))
+    add_file(page, "![g](x).csv", csv(TASK.decoder)).set(decoder=names[1])
+    assert share(page) == pytest.approx(potent_null(arrays[names[0]], TASK.decoder).potent_share)
+    figures = json.dumps([pane.figure for pane in page.scenes["time-courses"].panes], default=list)
+    assert "&lt;a href=x&gt;" in figures and "<a href" not in figures
+    assert "'=1+1" in tables.as_csv(analysis(page).projections())
+    page.set(difference=1)
+    assert "condition ![i](x) less condition <a href=x>" in page.text
+    assert "<a href=x>" not in report.as_html("Title", page.session.shown)
+    markdown = [part.label for part in page.app.button] + [part.value for part in page.app.markdown]
+    assert not any("](x)" in words for words in markdown)
+
+
+@pytest.mark.parametrize("case", ["example", "table", "files"])
+def test_the_script_reproduces_the_page(case, tmp_path):
+    files = {"rates.csv": long_table(), "x.npz": npz(spikes=TASK.activity), "w.csv": csv(TASK.decoder.T)}
+    page = opened(mode="fit", kaufman=1, scale="soft")
+    if case == "table":
+        page.upload("rates.csv", files["rates.csv"]).set(lag=1, alpha=1)
+    elif case == "files":
+        add_file(page.upload("x.npz", files["x.npz"]), "w.csv", files["w.csv"]).set(bin=20, epochs=1)
+    for name, content in files.items():
+        (tmp_path / name).write_bytes(content)
+    (tmp_path / "fourspaces").symlink_to(Path(__file__).parents[2])
+    code = page.set(tab="export", draws=199).app.code[0].value
+    done = subprocess.run(
+        [sys.executable, "-c", code],
+        cwd=tmp_path,
+        env=os.environ | {"PYTHONPATH": str(tmp_path), "PYTHONUTF8": "1"},
+        capture_output=True,
+        encoding="utf-8",
+    )
+    assert done.returncode == 0, done.stderr
+    printed = dict(line.partition(": ")[::2] for line in done.stdout.splitlines())
+    assert float(printed["Potent share"]) == pytest.approx(share(page), rel=1e-9)
+    assert done.stdout.splitlines()[-1] in page.set(tab="control" if case == "table" else "epochs").text
+
+
+def test_golub(shared):
+    page = recording(shared, "bci_neurons_golub2018.npz")
+    assert "holds 6.39% of the variance (chance 2.33%" in page.text
+    assert share(page) == pytest.approx(0.06394052099790039, rel=1e-6)
+
+
+def test_hennig(shared):
+    page = recording(shared, "bci_timecourse_hennig2021.npz", epochs=1, prep="90,225", move="270,540")
+    assert "holds 34.97%" in page.text and "Tuning ratio 0.938" in page.text
+    page.set(activity="trials", average=1)
+    assert "411 trials" in page.text and "holds 34.97%" in page.text
+
+
+def test_semedo(shared):
+    page = recording(shared, "semedo2019_sample_data.mat", output="Y_V2", rank=2, alpha=0)
+    assert share(page) == pytest.approx(0.04929394203712944, rel=1e-6) and "R² = 0.124" in page.text
+    assert f"holds {percent(0.06053505957301603, 2)}" in page.set(rank=3).text
+
+
+def test_the_planted_ratio(shared):
+    page = recording(shared, "simulated_planted_ratio.npz", epochs=1, prep="1,20", move="21,50")
+    assert "Tuning ratio 4.5 (γ = 2)" in page.text
+    assert "Tuning ratio 4.5 (γ = 2)" in page.set(mode="fit", kaufman=1).text
