@@ -17,6 +17,8 @@ _GUESSED = ("mode", "decoder", "output", "labels", "time")
 
 def catalogue(dataset: Dataset) -> Catalogue:
     upload, files = _sidebar_upload(dataset), tuple(_files().values())
+    if upload and upload is not dataset.upload:
+        text.note(f"This page needs no single matrix, and uses the variables of {upload.name}.")
     return dataset.cached(
         "neural-variables", (upload, files), lambda: gather(dataset, upload, files), "Reading…"
     )
@@ -64,10 +66,8 @@ def _remove(name: str) -> None:
 
 def _sidebar_upload(dataset: Dataset) -> Upload | None:
     """The matrix's file, or a newer one that gave no matrix but has arrays to choose from."""
-    state = session()
-    latest = state.upload
-    if not latest or not (state.problem or "").startswith(f"{latest.name}: "):
+    unread = session().unread
+    if not isinstance(unread, Upload) or (dataset.upload and dataset.upload.source is unread.source):
         return dataset.upload
-    is_new = not dataset.upload or dataset.upload.source is not latest.source
-    has_arrays = len(latest.source.items) > 1 and any(item.kind == "numeric" for item in latest.source.items)
-    return latest if is_new and has_arrays else dataset.upload
+    items = unread.source.items
+    return unread if len(items) > 1 and any(item.kind == "numeric" for item in items) else dataset.upload
