@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pages.widgets import assets, shell
+from pages.widgets import assets, housekeeping, shell
 
 PAGES = {
     "subspaces": "Subspaces",
@@ -23,4 +23,4 @@ def main() -> None:
     shell.run(page.url_path or "subspaces", page.title, page.run, pages["data"])
 
 
-app = st.App(main, routes=assets.routes())
+app = st.App(main, routes=assets.routes(), lifespan=housekeeping.lifespan)

@@ -83,11 +83,11 @@ class Visitor:
     def close(self):
         self.page.context.close()
 
-    def settle(self):
+    def settle(self, pause=350):
         """Wait until the app has been at rest for a moment, since a change takes a little to start a run."""
         for _ in range(200):
             self.page.wait_for_function(_SETTLED)
-            self.page.wait_for_timeout(350)
+            self.page.wait_for_timeout(pause)
             if self.page.evaluate(f"!!({_SETTLED})()"):
                 break
         self.faults += self.page.get_by_test_id("stException").all_inner_texts()

@@ -1,0 +1,1 @@
+"""Timings against the peers. See docs/performance.md."""

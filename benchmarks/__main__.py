@@ -1,0 +1,33 @@
+"""`python -m benchmarks [SECTION ...]` times Fourspaces and its peers in turn, and prints a table for each."""
+
+import argparse
+import os
+import platform
+from importlib import import_module
+
+SECTIONS = ("numerics", "reading", "interaction", "scaling", "classroom")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("sections", nargs="*", metavar="SECTION", help=f"any of {', '.join(SECTIONS)}")
+    sections = parser.parse_args().sections or SECTIONS
+    if unknown := set(sections) - set(SECTIONS):
+        parser.error(f"no such section: {', '.join(unknown)}")
+    modules = [import_module(f"benchmarks.{section}") for section in sections]
+
+    from threadpoolctl import threadpool_info
+
+    kernels = {
+        f"{pool['internal_api']} {pool.get('architecture')}"
+        for pool in threadpool_info()
+        if pool["user_api"] == "blas"
+    }
+    print(
+        f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}, {', '.join(kernels)}"
+    )
+    for module in modules:
+        module.run()
+
+
+main()

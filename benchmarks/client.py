@@ -1,0 +1,80 @@
+"""A user without a browser: it speaks Streamlit's own protocol, so that thirty fit on one machine."""
+
+import http.client
+import time
+
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+from streamlit.proto.WidgetStates_pb2 import WidgetState
+from websockets.sync.client import connect
+
+_TIMEOUT = 120
+
+
+class Client:
+    """After each change, `text` is the page's words and `errors` has every error so far."""
+
+    def __init__(self, url: str, page: str) -> None:
+        self.host, self.page = url.removeprefix("http://"), page
+        self.socket = connect(
+            f"ws://{self.host}/_stcore/stream", max_size=None, proxy=None, ping_interval=None
+        )
+        self.widgets: dict[str, str] = {}
+        self.errors: list[str] = []
+        self.session = self.text = ""
+        self._rerun()
+
+    def type(self, matrix: str) -> float:
+        """The seconds until the page has been drawn again."""
+        return self._rerun(WidgetState(id=self.widgets["text_area"], string_value=matrix))
+
+    def upload(self, name: str, content: bytes) -> float:
+        request = BackMsg()
+        request.file_urls_request.session_id = self.session
+        request.file_urls_request.file_names.append(name)
+        self.socket.send(request.SerializeToString())
+        while not (answer := self._receive()).HasField("file_urls_response"):
+            pass
+        urls = answer.file_urls_response.file_urls[0]
+        self._put(urls.upload_url, name, content)
+        state = WidgetState(id=self.widgets["file_uploader"])
+        files = state.file_uploader_state_value.uploaded_file_info
+        files.add(name=name, size=len(content), file_id=urls.file_id, file_urls=urls)
+        return self._rerun(state)
+
+    def leave(self) -> None:
+        self.socket.close()
+
+    def _put(self, path: str, name: str, content: bytes) -> None:
+        web = http.client.HTTPConnection(self.host, timeout=_TIMEOUT)
+        web.request("GET", "/_stcore/health")
+        with web.getresponse() as health:
+            cookie = health.headers["Set-Cookie"].partition(";")[0]
+            health.read()
+        head = f'--cut-here\r\nContent-Disposition: form-data; name="file"; filename="{name}"\r\n\r\n'
+        headers = {"Cookie": cookie, "X-Xsrftoken": cookie.partition("=")[2]}
+        headers["Content-Type"] = "multipart/form-data; boundary=cut-here"
+        web.request("PUT", path, [head.encode(), content, b"\r\n--cut-here--\r\n"], headers)
+        assert (status := web.getresponse().status) == 204, status
+        web.close()
+
+    def _receive(self) -> ForwardMsg:
+        return ForwardMsg.FromString(self.socket.recv(_TIMEOUT, decode=False))
+
+    def _rerun(self, *changes: WidgetState) -> float:
+        request = BackMsg()
+        request.rerun_script.page_name = self.page
+        request.rerun_script.widget_states.widgets.extend(changes)
+        start, self.text = time.perf_counter(), ""
+        self.socket.send(request.SerializeToString())
+        while not (message := self._receive()).HasField("script_finished"):
+            self.session = self.session or message.new_session.initialize.session_id
+            element = message.delta.new_element
+            kind = element.WhichOneof("type")
+            if kind in ("text_area", "file_uploader"):
+                self.widgets.setdefault(kind, getattr(element, kind).id)
+            elif kind == "html":
+                self.text += element.html.body
+            elif kind == "exception" or (kind == "alert" and element.alert.format == element.alert.ERROR):
+                self.errors.append(str(element))
+        return time.perf_counter() - start

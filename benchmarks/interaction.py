@@ -1,0 +1,191 @@
+"""What a user waits for in the browser."""
+
+import statistics
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from tests.browser.driver import ROOT, Visitor, chromium, serve
+
+from .measure import duration, heading, recorded, row, verdict
+
+PAGES = ("", "svd", "duality", "pca", "potent-null", "data")
+
+# Resolves once every 3-D plot holds other data than at the call, and two more frames have been painted.
+_WATCH_REPAINT = """() => {
+    const drawn = () => [...document.querySelectorAll('.js-plotly-plot')]
+        .filter((plot) => plot._fullLayout?.scene?._scene?.glplot).map((plot) => JSON.stringify(plot.data));
+    const before = drawn(), frame = () => new Promise(requestAnimationFrame);
+    window.repainted = new Promise((done) => document.addEventListener('keydown', async () => {
+        const start = performance.now();
+        while (drawn().length < 2 || drawn().some((data) => before.includes(data))) await frame();
+        await frame();
+        await frame();
+        done((performance.now() - start) / 1000);
+    }, {once: true, capture: true}));
+}"""
+# From the next click to the end of the run that it starts, with every scene painted.
+_WATCH_RUN = """() => {
+    const state = () => document.querySelector('[data-testid=stApp]').dataset.testScriptState;
+    const frame = () => new Promise(requestAnimationFrame);
+    let ran = false;
+    const watcher = new MutationObserver(() => { ran = true; });
+    window.finished = new Promise((done) => document.addEventListener('pointerdown', async () => {
+        const start = performance.now();
+        watcher.observe(document.querySelector('[data-testid=stApp]'), {attributeFilter: ['data-test-script-state']});
+        do await frame(); while (!ran || state() !== 'notRunning');
+        do await frame(); while (document.querySelector('[data-drawn=false]'));
+        await frame();
+        watcher.disconnect();
+        done((performance.now() - start) / 1000);
+    }, {once: true, capture: true}));
+}"""
+# Frames in which the layer was redrawn, per second.
+_COUNT_FRAMES = """() => {
+    const stamps = new Set();
+    let now = 0;
+    const tick = (time) => { now = time; requestAnimationFrame(tick); };
+    requestAnimationFrame(tick);
+    new MutationObserver(() => stamps.add(now)).observe(document.querySelector('.fs-layer'), {childList: true});
+    window.frameRate = () => 1000 * (stamps.size - 1) / (Math.max(...stamps) - Math.min(...stamps));
+}"""
+
+
+def run() -> None:
+    with chromium() as browser, tempfile.TemporaryDirectory() as folder:
+        with serve() as server:
+            heading("Interaction", "Job", "Fourspaces", "Compared with", "Ratio", "Target")
+            _edits(browser, server.url)
+            _frame_rates(browser, server.url)
+            large = Path(folder, "large.parquet")
+            groups = np.random.default_rng(0).integers(0, 3, (2, 200_000)).astype(str)
+            table = pd.DataFrame(recorded(200_000, 100)).add_prefix("v")
+            table.assign(
+                species=np.char.add("kind ", groups[0]), island=np.char.add("site ", groups[1])
+            ).to_parquet(large)
+            _changes(browser, server.url, large)
+        heading(
+            "First picture", "Page", "From launch", "From a 5 MB CSV upload", "From a 200,000 × 100 upload"
+        )
+        small = Path(folder, "small.csv")
+        pd.DataFrame(recorded(20_000, 30).round(5)).add_prefix("v").to_csv(small, index=False)
+        for page in PAGES:
+            _first_pictures(browser, page, small, large)
+
+
+def _edits(browser: Any, url: str) -> None:
+    peer_app = (sys.executable, "-m", "streamlit", "run", str(ROOT / "benchmarks" / "peer_app.py"))
+    with serve(peer_app) as peer:
+        ours, theirs = Visitor(browser, url).open("/?view=spaces"), Visitor(browser, peer.url)
+        theirs.page.goto(peer.url)
+        theirs.page.wait_for_function("document.querySelectorAll('.gl-container canvas').length === 2")
+        times: dict[Visitor, list[float]] = {ours: [], theirs: []}
+        for k in range(2, 9):
+            for user, taken in times.items():
+                user.page.wait_for_timeout(1500)
+                field = user.page.get_by_label("Matrix as text")
+                field.fill(f"1 0 {k}; 0 1 1; {k} 1 {k * k + 1}")
+                user.page.evaluate(_WATCH_REPAINT)
+                field.press("Control+Enter")
+                taken.append(user.page.evaluate("window.repainted"))
+        for user in times:
+            user.close()
+    our_time, their_time = (statistics.median(taken) for taken in times.values())
+    ratio, other = their_time / our_time, f"{duration(their_time)}, `st.plotly_chart`"
+    row("Edit to two repainted 3-D scenes", duration(our_time), other, f"{ratio:.1f}×", verdict(ratio, 3))
+
+
+def _frame_rates(browser: Any, url: str) -> None:
+    def drag(user: Visitor) -> None:
+        box = user.page.locator("[data-handle=x]").bounding_box()
+        user.page.mouse.move(box["x"] + 22, box["y"] + 22)
+        user.page.mouse.down()
+        user.page.mouse.move(box["x"] - 80, box["y"] + 120, steps=180)
+
+    def play(user: Visitor) -> None:
+        user.page.get_by_role("button", name="Play").click()
+        user.page.wait_for_timeout(4000)
+
+    for name, address, act in (
+        ("Dragging x in 2-D", "/?example=rank-one", drag),
+        ("Dragging x in 3-D", "/?example=rank-two", drag),
+        ("SVD motion in 3-D", "/svd?A=2,1,0;0,1,1;1,0,1&view=motion", play),
+    ):
+        user = Visitor(browser, url).open(address)
+        user.page.evaluate(_COUNT_FRAMES)
+        act(user)
+        rate = user.page.evaluate("frameRate()")
+        row(name, f"{rate:.0f} frames/s", "", "", "50 frames/s" + ("" if rate >= 50 else ", missed"))
+        user.close()
+
+
+def _changes(browser: Any, url: str, large: Path) -> None:
+    def option(label: str, words: str) -> Callable[[Any], Any]:
+        def find(page: Any) -> Any:
+            page.get_by_role("combobox", name=label, exact=True).click()
+            return page.get_by_role("option", name=words).first
+
+        return find
+
+    def tab(words: str) -> Callable[[Any], Any]:
+        return lambda page: page.get_by_role("tab", name=words)
+
+    changes = {
+        "colour": [option("Colour", name) for name in ("island", "species")],
+        "tab": [tab(name) for name in ("Tables", "Variables", "Outliers", "Scree")],
+        "axes": [option("Up", name) for name in ("PC3", "PC2")],
+    }
+    users = [Visitor(browser, url).open("/pca").upload(large), Visitor(browser, url).open("/pca")]
+    for user in users:
+        user.click("Scores")
+    for name, targets in changes.items():
+        medians = []
+        for user in users:
+            if name == "axes":
+                user.click("Axes")
+            times = []
+            for find in targets * 3:
+                target = find(user.page)
+                user.page.evaluate(_WATCH_RUN)
+                target.click()
+                times.append(user.page.evaluate("window.finished"))
+                user.settle()
+            medians.append(statistics.median(times))
+        ratio, other = medians[0] / medians[1], f"{duration(medians[1])}, penguins"
+        row(
+            f"Change of {name}, 200,000 × 100",
+            duration(medians[0]),
+            other,
+            f"{ratio:.1f}× as long",
+            "2× at most" + ", missed" * (ratio > 2),
+        )
+    for user in users:
+        user.close()
+
+
+def _first_pictures(browser: Any, page: str, *files: Path) -> None:
+    start = time.perf_counter()
+    with serve() as server:
+        user = Visitor(browser, server.url)
+        user.page.goto(f"{server.url}/{page}")
+        user.page.wait_for_selector("[data-drawn=true]")
+        times = [time.perf_counter() - start]
+        for file in files:
+            user.settle()
+            start = time.perf_counter()
+            user.page.get_by_test_id("stSidebar").locator("input[type=file]").set_input_files(file)
+            user.page.wait_for_function(
+                "(name) => document.querySelector('[aria-label=Matrix]').value.startsWith(name)",
+                arg=file.name,
+            )
+            user.settle(pause=30)
+            times.append(time.perf_counter() - start)
+        assert not user.faults, user.faults
+        user.close()
+    row(f"`/{page}`", *map(duration, times))

@@ -1,0 +1,144 @@
+"""The analyses, through their public calls."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+import scipy.linalg
+from numpy.testing import assert_allclose
+from sklearn.decomposition import PCA
+
+from core import pca, potent_null, subspaces
+from core.neural.controls import random_subspace_control
+from core.table import Array
+
+from .measure import duration, recorded, row, seconds, verdict, versus, versus_heading
+
+# Rows, columns, components and target. Those without a target are shapes that no route was tuned to.
+_PCA_JOBS = [
+    (200, 50_000, 10, 3),
+    (200, 50_000, None, 6),
+    (200_000, 100, 10, 1),
+    (20_000, 1_000, 10, 1),
+    (3_000, 3_000, 10, 1),
+    (77, 12_345, 5, None),
+    (31_000, 260, 4, None),
+    (1_500, 4_100, 7, None),
+]
+
+
+def run() -> None:
+    versus_heading("Analyses")
+    for rows, columns, k, target in _PCA_JOBS:
+        _pca(rows, columns, k, target)
+    _far_from_zero()
+    for shape in ((100_000, 50), (50, 100_000)):
+        _subspaces(recorded(*shape))
+    activity, decoder = recorded(20_000, 1_000).T.copy(), np.random.default_rng(1).normal(size=(2, 1_000))
+    _potent_null(activity, decoder)
+    _random_subspaces(activity, decoder)
+
+
+def _our_pca(X: Array, k: int | None) -> tuple[Array, Array]:
+    result = pca(X, k)
+    return result.eigenvalues, result.scores
+
+
+def _their_pca(X: Array, k: int | None, solver: str) -> tuple[Array, Array]:
+    model = PCA(k, svd_solver=solver, random_state=0)
+    scores = model.fit_transform(X)
+    return model.explained_variance_, scores
+
+
+def _same_pca(ours: Any, theirs: Any) -> None:
+    # The randomised solver is itself only good to a few digits.
+    assert_allclose(ours[0], theirs[0][: len(ours[0])], rtol=1e-4)
+    assert_allclose(np.abs(ours[1][:, 0]), np.abs(theirs[1][:, 0]), atol=1e-4 * np.sqrt(ours[0][0]))
+
+
+def _pca(rows: int, columns: int, k: int | None, target: float | None) -> None:
+    X = recorded(rows, columns)
+    solvers = ["arpack", "randomized"] if k else ["full"]
+    solvers += ["covariance_eigh"] * (columns <= 3_000)
+    peers = {solver: partial(_their_pca, X, k, solver) for solver in solvers}
+    name = f"PCA {rows:,} × {columns:,}, " + (f"top {k}" if k else "all")
+    versus(name, partial(_our_pca, X, k), peers, target, X.nbytes, _same_pca)
+
+
+def _far_from_zero() -> None:
+    X = recorded(200_000, 100, offset=1e8)
+    right = np.linalg.svdvals(X - X.mean(axis=0))[:10] ** 2 / (len(X) - 1)
+    peers = {"covariance_eigh": partial(_their_pca, X, 10, "covariance_eigh")}
+    error = np.abs(peers["covariance_eigh"]()[0] / right - 1).max()
+    name = f"PCA 200,000 × 100 at a mean of 1e8, where the peer is off by {error:.0%}"
+    versus(
+        name,
+        partial(_our_pca, X, 10),
+        peers,
+        None,
+        X.nbytes,
+        lambda ours, _: assert_allclose(ours[0], right, 1e-9),
+    )
+
+
+def _subspaces(A: Array) -> None:
+    def agree(ours: Any, theirs: Any) -> None:
+        assert ours.rank == min(A.shape)
+        assert_allclose(ours.s, theirs[1], rtol=1e-10)
+        assert_allclose(np.abs(ours.column.basis(1)), np.abs(theirs[0][:, :1]), atol=1e-10)
+
+    peers = {"thin scipy SVD": partial(scipy.linalg.svd, A, full_matrices=False)}
+    versus(
+        f"Rank and subspaces, {A.shape[0]:,} × {A.shape[1]:,}",
+        partial(subspaces, A),
+        peers,
+        2,
+        A.nbytes,
+        agree,
+    )
+
+
+def _potent_null(activity: Array, decoder: Array) -> None:
+    def with_full_bases() -> float:
+        X, basis = activity - activity.mean(axis=1, keepdims=True), scipy.linalg.svd(decoder)[2]
+        potent, null = np.sum((basis[:2] @ X) ** 2), np.sum((basis[2:] @ X) ** 2)
+        return potent / (potent + null)
+
+    def with_potent_basis() -> float:
+        X, basis = activity - activity.mean(axis=1, keepdims=True), np.linalg.qr(decoder.T).Q
+        return np.sum((basis.T @ X) ** 2) / np.sum(X**2)
+
+    def ours() -> float:
+        return potent_null(activity, decoder).potent_share
+
+    for name, peer, target in (("full bases", with_full_bases, 20), ("potent basis", with_potent_basis, 2)):
+        versus(
+            "Potent and null, 1,000 × 20,000", ours, {name: peer}, target, activity.nbytes, assert_allclose
+        )
+
+
+def _random_subspaces(activity: Array, decoder: Array, draws: int = 10_000, looped: int = 200) -> None:
+    ours, theirs = [], []
+
+    def loop() -> None:
+        random = np.random.default_rng(0)
+        for _ in range(looped):
+            basis = np.linalg.qr(random.normal(size=decoder.T.shape)).Q
+            theirs.append(np.sum((basis.T @ X) ** 2) / total)
+
+    X = activity - activity.mean(axis=1, keepdims=True)
+    total = np.sum(X**2)
+    our_time = seconds(
+        lambda: ours.extend(random_subspace_control(potent_null(activity, decoder), draws=draws).values)
+    )
+    their_time = seconds(loop) * draws / looped
+    assert abs(np.mean(ours) - np.mean(theirs)) < 4 * np.std(ours) / np.sqrt(looped)
+    ratio, peer = their_time / our_time, f"{duration(their_time)}, numpy loop, from {looped} draws"
+    row(
+        "10,000 random subspaces, 1,000 neurons",
+        duration(our_time),
+        peer,
+        f"{ratio:.0f}×",
+        verdict(ratio, 15),
+        "",
+    )
