@@ -34,7 +34,7 @@ def layers_scene(
     if as_image:
         spans = [(whole.min(), whole.max())] * 2 + [(-np.abs(last).max(), np.abs(last).max())]
         images = (
-            _image(part, title, *span) for (title, part), span in zip(parts.items(), spans, strict=True)
+            image(part, title, *span) for (title, part), span in zip(parts.items(), spans, strict=True)
         )
         return charts(name, *images, height=280)
     names = names_at(table.row_labels, rows), names_at(table.column_labels, columns)
