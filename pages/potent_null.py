@@ -25,18 +25,17 @@ _STARTER = (
 
 
 def render(dataset: Dataset) -> None:
-    heading, bar, working = st.container(), st.container(), st.container()
+    # With no gap, the spinners that come and go do not shift the figure.
+    heading, bar = st.container(), st.container(gap=None)
     asked = None
     try:
         with bar:
             asked = request(dataset)
-        with working:
             study = carry_out(dataset, asked, epochs.timing(asked))
     except InputError as error:
         with heading:
             text.finding("These inputs give no result yet.", note=asked.inputs.echo if asked else "")
-        with working:
-            text.problem(str(error))
+        text.problem(str(error))
         controls.tabs(({"epochs": ("Epochs", partial(epochs.chooser, asked))} if asked else {}) | _TOY)
         return
     with heading:

@@ -14,6 +14,8 @@ from .checks import check_number, counted
 from .recording import Mask, Recording, check_paired
 from .settings import Epoch, NeuralSettings
 
+_UNEQUAL = "Conditions differ in length. Every sample is used, so longer ones weigh more."
+
 
 @dataclass(frozen=True, eq=False)
 class Inputs:
@@ -31,6 +33,11 @@ class Inputs:
     times: Array
     time_unit: str
     notes: list[str]
+
+    @property
+    def is_unequal(self) -> bool:
+        """Whether conditions of different lengths are kept whole."""
+        return _UNEQUAL in self.notes
 
     def epochs(self, settings: NeuralSettings) -> tuple[Mask | None, Mask | None]:
         """The times of preparation and of movement."""
@@ -128,7 +135,7 @@ def _complete(both: list[Recording], settings: NeuralSettings) -> tuple[list[Rec
         notes.append(f"Conditions trimmed to the {counted(common.sum(), 'sample')} that all of them have.")
         wanted &= common
     elif (rows != common).any():
-        notes.append("Conditions differ in length. Every sample is used, so longer ones weigh more.")
+        notes.append(_UNEQUAL)
     both = [recording.keep(wanted) for recording in both]
     for recording, what in zip(both, ("The activity", "The output"), strict=False):
         recording.check_finite(what)

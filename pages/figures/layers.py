@@ -33,9 +33,7 @@ def layers_scene(
     parts = dict(zip((symbol, *titles), (whole, first, last), strict=True))
     if as_image:
         spans = [(whole.min(), whole.max())] * 2 + [(-np.abs(last).max(), np.abs(last).max())]
-        images = (
-            image(part, title, *span) for (title, part), span in zip(parts.items(), spans, strict=True)
-        )
+        images = (image(part, title, *span) for (title, part), span in zip(parts.items(), spans, strict=True))
         return charts(name, *images, height=280)
     names = names_at(table.row_labels, rows), names_at(table.column_labels, columns)
     panes = zip(heat_maps(parts, *names), (1.35 if table.row_labels else 1.05, 1, 1), strict=True)

@@ -210,7 +210,7 @@ def _variance_over_time(analysis: NeuralAnalysis) -> Figure:
 
 def _time_axis(analysis: NeuralAnalysis, is_titled: bool) -> dict[str, Any]:
     title = "time (ms)" if analysis.inputs.time_unit == "ms" else "sample"
-    ticks = {"tickvals": analysis.inputs.times} if len(analysis.inputs.times) < 5 else {"nticks": 6}
+    ticks = {"tickvals": analysis.inputs.times} if len(analysis.inputs.times) < 5 else {"nticks": 5}
     return axis(
         title * is_titled,
         showgrid=False,

@@ -6,7 +6,7 @@ from core import NeuralAnalysis
 
 from ..scene import Dots, Label, Scene
 from ..space import Space, round_up
-from ..style import NULL, ROW, literal
+from ..style import NULL, ROW, literal, tinted
 from .courses import condition_styles, drawn
 
 
@@ -14,11 +14,14 @@ def trajectory_scene(analysis: NeuralAnalysis) -> Scene:
     courses = analysis.trajectory
     box = Space("", courses.names, round_up(float(np.nanmax(np.abs(courses.values)))))
     potent, axes = sum(name.startswith("Potent") for name in courses.names), np.eye(box.dim)
-    for basis, colour, name in ((axes[:, :potent], ROW, "potent"), (axes[:, potent:], NULL, "null")):
+    parts = [(axes[:, :potent], ROW, "potent"), (axes[:, potent:], NULL, "null")]
+    titles = []
+    for basis, colour, name in parts:
         if basis.size:
-            box.add_subspace(
-                basis, colour, f"{name} {('axis', 'plane', 'space')[basis.shape[1] - 1]}", is_slice=True
-            )
+            # Named in the title, since a label on the plane's corner would cover an axis's name.
+            box.add_subspace(basis, colour, "", is_slice=True)
+            titles.append(tinted(f"the {name} {('axis', 'plane', 'space')[basis.shape[1] - 1]}", colour))
+    box.title = f"Paths about {' and '.join(titles)}"
     named = set()
     for condition, name, colour, dash in condition_styles(analysis):
         path = courses.values[:, condition, drawn(analysis)[1]].T

@@ -32,7 +32,7 @@ class Variable:
     code: str
     load: Callable[[], Any] = field(compare=False)
     setup: tuple[str, ...] = ()
-    source: Source | None = None
+    files: tuple[Source, ...] = ()
     is_signal: bool = True
     is_text: bool = False
 
@@ -125,7 +125,7 @@ def _of_file(
             for variable in _of_item(source, item, title or item.name):
                 yield (
                     variable.title,
-                    replace(variable, code=handle + variable.code, setup=setup, source=source),
+                    replace(variable, code=handle + variable.code, setup=setup, files=(source,)),
                 )
 
 

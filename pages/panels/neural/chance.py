@@ -81,11 +81,8 @@ def render(study: Study, statistic: Statistic = "share") -> None:
         is_due = seconds <= _AT_ONCE_SECONDS or len(finished(study, statistic)) == len(wanted)
         if not is_due and not st.button(f"Run the control (about {seconds:.0f} s)", type="primary"):
             return
+    found = [study.dataset.cached(test.slot, test, test.run, "Running the control…") for test in wanted]
     with results:
-        with st.container():
-            found = [
-                study.dataset.cached(test.slot, test, test.run, "Running the control…") for test in wanted
-            ]
         scene.show(histograms_scene(statistic, found))
         for control in found:
             lower = f" For a lower value, p = {control.p_less:.2g}." if control.p_less < 0.05 else ""

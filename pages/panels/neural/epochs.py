@@ -38,7 +38,8 @@ def timing(asked: Request) -> dict[str, Any]:
         )
         for name, link in _EPOCHS.items()
     }
-    return spans | {"epoch_centring": _FIELDS[controls.stored_option("epoch-centre", _CENTRINGS)]}
+    epochs = {name: tuple(_nearest(asked.inputs, end) for end in span) for name, span in spans.items()}
+    return epochs | {"epoch_centring": _FIELDS[controls.stored_option("epoch-centre", _CENTRINGS)]}
 
 
 def chooser(asked: Request) -> bool:
@@ -86,21 +87,29 @@ def summary(study: Study) -> str:
 
 
 def _is_task(asked: Request) -> bool:
-    return all(variable.code.startswith("task.") for variable in asked.sources.variables.values()) and (
-        "times" in asked.sources.variables and not asked.settings.times_in_seconds
-    )
+    times = asked.sources.variables.get("times")
+    return bool(times and times.code == "task.times" and not asked.settings.times_in_seconds)
+
+
+def _nearest(inputs: Inputs, time: float) -> float:
+    """The time of the nearest sample, since a slider's steps are rounded."""
+    return _rounded(inputs.times[np.abs(inputs.times - time).argmin()])
+
+
+def _rounded(time: float) -> float:
+    return float(f"{time:.14g}")
 
 
 def _usual(asked: Request) -> dict[str, controls.Span]:
     if _is_task(asked):
         return {"preparation": ReachingTask.preparation, "movement": ReachingTask.movement}
-    times = asked.inputs.times.tolist()
-    middle = len(times) // 2
-    return {"preparation": (times[0], times[middle - 1]), "movement": (times[middle], times[-1])}
+    times = asked.inputs.times
+    first, before, after, last = map(_rounded, times[[0, len(times) // 2 - 1, len(times) // 2, -1]])
+    return {"preparation": (first, before), "movement": (after, last)}
 
 
 def _ends(inputs: Inputs) -> controls.Span:
-    return float(inputs.times[0]), float(inputs.times[-1])
+    return _rounded(inputs.times[0]), _rounded(inputs.times[-1])
 
 
 def _label(name: str, inputs: Inputs) -> str:

@@ -61,7 +61,7 @@ def add_to_report(study: Study) -> None:
 def script(study: Study) -> str:
     variables = study.sources.variables
     setup = dict.fromkeys(line for variable in variables.values() for line in variable.setup)
-    arguments = [f"{role}={variable.code}" for role, variable in variables.items()]
+    arguments = [f"{role}=" * (role != "activity") + variable.code for role, variable in variables.items()]
     settings = snippet.call("core.NeuralSettings", **(study.timed or study.analysis).settings.changes)
     return snippet.script(
         [

@@ -35,7 +35,7 @@ def arranged(
             )
         arrange = partial(arrange_inputs, **values, settings=settings)
         inputs = dataset.cached("neural-inputs", (sources, settings), arrange, "Arranging…")
-        if any("differ in length" in note for note in inputs.notes):
+        if inputs.is_unequal:
             lengths: dict[Any, str] = {"keep": "Use every sample", "trim": "Trim to the shared times"}
             settings = replace(settings, unequal=controls.choice("Unequal lengths", "unequal", lengths))
         settings = replace(settings, difference=_difference(inputs.all_names))

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from streamlit.delta_generator import DeltaGenerator
 
@@ -30,14 +30,23 @@ class Sources:
     is_starter: bool
 
 
+class Places(NamedTuple):
+    """Where the controls go. All are in plain sight but `panel`, which is a popover."""
+
+    mode: DeltaGenerator
+    activity: DeltaGenerator
+    partner: DeltaGenerator
+    detail: DeltaGenerator
+    panel: DeltaGenerator
+
+
 @dataclass(frozen=True)
 class Picker:
-    """The controls that choose the sources. `row` is in plain sight and `panel` is a popover."""
+    """The controls that choose the sources."""
 
     dataset: Dataset
     catalogue: Catalogue
-    row: DeltaGenerator
-    panel: DeltaGenerator
+    places: Places
     activity: str
     is_fit: bool
     guesses: dict[str, str | None]
@@ -46,22 +55,23 @@ class Picker:
     def sources(self) -> Sources:
         variables = {"activity": self.catalogue.variables[self.activity]}
         role = "output" if self.is_fit else "decoder"
-        with self.row:
+        with self.places.partner:
             partner = self._partner(role)
+        with self.places.detail:
             taken = {role: self.columns.choose(role)} if partner == COLUMNS else {}
-        with self.panel:
+        with self.places.panel:
             keys = {role: partner} | self._vectors(taken)
         variables |= {
             name: self.catalogue.variables[key]
             for name, key in keys.items()
             if key in self.catalogue.variables
         }
-        if any(variable.source for variable in variables.values()):
+        if any(variable.files for variable in variables.values()):
             session().shown.is_private = True
         entered = [name for name, key in keys.items() if key == TYPED]
         for name in entered:
             if name != "decoder":
-                with self.row if name == "output" else self.panel:
+                with self.places.detail if name == "output" else self.places.panel:
                     variables[name] = typed.field(name)
         if role in taken and not taken[role]:
             raise InputError(f"Choose the columns that hold the {role}.")
@@ -72,7 +82,7 @@ class Picker:
             else ""
         )
         if starter:
-            with self.row:
+            with self.places.detail:
                 variables["decoder"] = typed.field("decoder", starter)
         values = {name: _load(self.dataset, name, variable) for name, variable in variables.items()}
         return Sources(variables, values, axes, bool(starter) and "weights" not in session().shown.link)
@@ -132,7 +142,7 @@ class Picker:
                 code=f"parts.{name}",
                 load=partial(getattr, parts, name),
                 setup=setup,
-                source=output.source if output else whole.source,
+                files=whole.files + (output.files if output else ()),
             )
             for name in names
             if name in ("activity", "output") or name not in variables
@@ -140,7 +150,7 @@ class Picker:
         return variables | found, parts.axes
 
 
-def picker(dataset: Dataset, catalogue: Catalogue, row: DeltaGenerator, panel: DeltaGenerator) -> Picker:
+def picker(dataset: Dataset, catalogue: Catalogue, places: Places) -> Picker:
     """Draws the mode and the activity, on which every other choice depends."""
     signals = {key: variable.shape for key, variable in catalogue.signals().items()}
     own = {key: shape for key, shape in signals.items() if key not in catalogue.added}
@@ -150,8 +160,7 @@ def picker(dataset: Dataset, catalogue: Catalogue, row: DeltaGenerator, panel: D
             "The file has no array of up to three axes to serve as activity. The Data page can slice one."
         )
     usual = catalogue.activity if catalogue.activity in options else guess_variables(own).activity
-    mode_place = row.container(width="content")
-    with row:
+    with places.activity:
         activity = (
             controls.select("Activity", "activity", options, usual)
             if len(options) > 1
@@ -164,9 +173,9 @@ def picker(dataset: Dataset, catalogue: Catalogue, row: DeltaGenerator, panel: D
     prefers_fit = guess.output in catalogue.added and guess.decoder not in catalogue.added
     can_fit = guess.output or columns.guessed["output"]
     usual_mode = "fit" if prefers_fit or (can_fit and not guess.decoder) else "given"
-    with mode_place:
+    with places.mode:
         mode = controls.choice("Mode", "mode", _MODES, usual_mode, label_visibility="collapsed")
-    return Picker(dataset, catalogue, row, panel, activity, mode == "fit", vars(guess), columns)
+    return Picker(dataset, catalogue, places, activity, mode == "fit", vars(guess), columns)
 
 
 def _guess(catalogue: Catalogue, activity: str, columns: TableColumns) -> VariableGuess:

@@ -12,7 +12,7 @@ from core.neural.inputs import Inputs
 
 from ...widgets.dataset import Dataset
 from . import files, layout, options
-from .sources import Sources, picker
+from .sources import Places, Sources, picker
 
 _PANEL_WIDTH = 420
 
@@ -40,13 +40,14 @@ class Study:
 def request(dataset: Dataset) -> Request:
     """Controls that cannot fail are drawn first, so that bad input leaves them all in place."""
     row = st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall")
-    choices = row.container(horizontal=True, vertical_alignment="bottom", gap="xsmall")
+    mode, activity, partner, detail = row.container(width="content"), *(row.container() for _ in range(3))
     buttons = row.container(horizontal=True, width="content", gap="xsmall")
     offers = st.container()
     with buttons.popover("Inputs").container(width=_PANEL_WIDTH):
         files.uploader()
         panel = st.container()
-    chooser = picker(dataset, files.catalogue(dataset), choices, panel)
+    catalogue = files.catalogue(dataset)
+    chooser = picker(dataset, catalogue, Places(mode, activity, partner, detail, panel))
     scaling = buttons.popover("Scaling").container(width=_PANEL_WIDTH)
     fitting: dict[str, Any] = {}
     is_preset = False

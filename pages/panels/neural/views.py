@@ -25,7 +25,9 @@ def trajectory(study: Study) -> None:
         text.line("The activity varies along one direction only, so it has no trajectory to draw.")
         return
     scene.show(trajectory_scene(analysis))
-    text.note(f"Movement along a null axis leaves the output as it is. {courses.sampling_note(analysis)}")
+    text.note(
+        f"Dots mark the start. Null activity leaves the output as it is. {courses.sampling_note(analysis)}"
+    )
 
 
 def penalty(study: Study) -> None:
