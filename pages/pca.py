@@ -7,6 +7,7 @@ import streamlit as st
 from core import dominant_variable
 
 from .figures.pca.diagnostics import scree_scene
+from .figures.pca.variables import MOST_NAMED
 from .figures.scene import Scene
 from .panels.pca import choosing, diagnostics, preparing, reproducing, results, selection, views
 from .panels.pca.fitted import Fitted
@@ -65,7 +66,7 @@ def render(dataset: Dataset) -> None:
             "tools": ("Other tools", partial(reproducing.in_other_tools, fitted)),
             "python": ("Python", partial(reproducing.in_python, fitted)),
         },
-        "variables" if len(fitted.result.variables) > diagnostics.MOST_NAMED else "scree",
+        "variables" if len(fitted.result.variables) > max(MOST_NAMED, len(fitted.result.rows)) else "scree",
     )
 
 
@@ -83,7 +84,7 @@ def _view_name(fitted: Fitted) -> str:
 def _offer_standardising(fitted: Fitted) -> str:
     """A button, and the reason for it, if one variable swamps the rest. An example knows its own units."""
     example = fitted.dataset.example
-    dominant = fitted.cached("dominant", None, lambda: dominant_variable(fitted.unflipped))
+    dominant = fitted.cached("dominant", None, lambda: dominant_variable(fitted.result))
     if not dominant or (example and not example.standardise):
         return ""
     st.button("Standardise", type="primary", on_click=preparing.standardise)
@@ -95,8 +96,8 @@ def _for_report(fitted: Fitted, components: list[int]) -> list[str | Scene]:
     return [
         scree_scene(result, None),
         tables.as_html(results.eigenvalues(result)),
-        *diagnostics.variable_scenes(result, components),
-        *results.for_report(result),
-        tables.as_html(reproducing.comparison(fitted.unflipped), corner=reproducing.TOOL),
+        *diagnostics.variable_scenes(fitted, components),
+        *results.for_report(fitted),
+        tables.as_html(reproducing.comparison(fitted.result), corner=reproducing.TOOL),
         snippet.as_html(reproducing.script(fitted)),
     ]

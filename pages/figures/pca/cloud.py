@@ -160,7 +160,7 @@ class Cloud:
                     f"{letter}axis": each | {"nticks": 4, "tickangle": 0}
                     for letter, each in zip("xyz", axes, strict=True)
                 },
-                "aspectratio": dict(zip("xyz", spans / np.linalg.norm(spans) * 1.72, strict=True)),
+                "aspectratio": dict(zip("xyz", spans / np.linalg.norm(spans) * 1.62, strict=True)),
                 "camera": {"eye": dict(zip("xyz", 2 * viewpoint(None)[[1, 0, 2]] * [1, -1, 1], strict=True))},
             }
         else:

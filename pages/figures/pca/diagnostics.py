@@ -12,7 +12,7 @@ from ..style import ACCENT, COLUMN, MUTED, NULL, ROW, Trace, axis, figure, liter
 from .cloud import LEGEND, Cloud, sample, short
 
 _LEAST_BARS, _MOST_BARS, _MOST_WRITTEN = 15, 60, 6
-_WORST_DRAWN, _WORST_NAMED = 300, 12
+_WORST_DRAWN, _WORST_NAMED = 40, 12
 
 
 def scree_scene(result: PCA, parallel: ParallelAnalysis | None) -> Scene:

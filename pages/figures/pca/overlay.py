@@ -39,8 +39,11 @@ def add_axes(cloud: Cloud, result: PCA, variables: list[int], look: Look) -> Non
         ends = centre + np.outer([standard[:, index].min(), standard[:, index].max()], step)
         cloud.add(ends, f"PC{index + 1}", mode="lines", line={"color": ROW, "width": cloud.dim - 0.5})
         tip = centre + 2 * step
-        cloud.marks[:0] = [Arrow(tip, ROW, component_title(result, index), centre, width=2.5)]
-        cloud.hold(tip[None])
+        # An unseen arrow carries the name out past the points.
+        far = centre + max(2, standard[:, index].max()) * step
+        name = Arrow(far, ROW, component_title(result, index), centre, opacity=0)
+        cloud.marks[:0] = [Arrow(tip, ROW, tail=centre, width=2.5), name]
+        cloud.hold(far[None])
 
 
 def add_fit(cloud: Cloud, result: PCA, variables: list[int], look: Look, k: int, has_residuals: bool) -> None:

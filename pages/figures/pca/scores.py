@@ -18,6 +18,7 @@ from .cloud import HEIGHT, Cloud, Groups, Look, component_title, group_colour, s
 _MOST_SUPPLEMENTARY = 500
 # An arrow under this share of the longest is named only where there is room.
 _MINOR = 0.2
+_MOST_NAMED = 12
 
 
 def plane(result: PCA, points: Array) -> Array:
@@ -65,7 +66,7 @@ def add_arrows(cloud: Cloud, result: PCA, plot: Biplot, most: int, noun: str) ->
     marks: list[Mark] = []
     for index in order:
         tip = stretch * plot.arrows[index]
-        is_minor = sizes[index] < _MINOR * longest or len(order) > 12
+        is_minor = sizes[index] < _MINOR * longest or len(sizes) > _MOST_NAMED
         label = Label(
             tip, short(result.variable_names[index]), size=14 if is_minor else 15, optional=is_minor
         )

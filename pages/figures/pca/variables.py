@@ -28,7 +28,6 @@ def variables_scene(result: PCA, components: Sequence[int]) -> Scene:
 
 
 def _circle(result: PCA, components: list[int]) -> Pane:
-    result = result.leading(max(components) + 1)
     tips, names = result.correlations[:, components], result.variable_names
     space = Space("Correlations with the scores", [component_title(result, k) for k in components], 1.25)
     space.add_line(unit_sphere(2)[0], MUTED, "circle", width=1)

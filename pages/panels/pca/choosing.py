@@ -20,10 +20,7 @@ def flipped(fitted: Fitted) -> Fitted:
     options = {k: f"PC{k}" for k in range(1, min(fitted.result.k, _MOST_OPTIONS) + 1)}
     meaning = "A component's sign is arbitrary. Tables and the script follow the flip."
     numbers = controls.several("Flip", "flip", options, placeholder="None", select_all=False, help=meaning)
-    flips = tuple(sorted(number - 1 for number in numbers))
-    return replace(
-        fitted, flips=flips, result=fitted.cached("flipped", flips, lambda: fitted.unflipped.flipped(flips))
-    )
+    return replace(fitted, flips=tuple(sorted(number - 1 for number in numbers)))
 
 
 def components(result: PCA) -> list[int]:
@@ -60,7 +57,7 @@ def colour_column(fitted: Fitted) -> str | int | None:
     options = {"none": "No colour"} | {
         key: f"Colour: {name}" for key, name in (_text_columns(fitted) | names).items()
     }
-    key = controls.select("Colour", "colour", options, usual, label_visibility="collapsed", width=165)
+    key = controls.select("Colour", "colour", options, usual, label_visibility="collapsed", width=190)
     return key if key in table.annotations else numeric.get(key)
 
 

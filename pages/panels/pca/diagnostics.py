@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 import streamlit as st
 
-from core import PCA, Table, outliers, parallel_analysis, parallel_seconds
+from core import Table, outliers, parallel_analysis, parallel_seconds
 from core.stats.moments import Indices
 from core.stats.parallel import DRAWS, ParallelAnalysis
 
@@ -35,15 +35,15 @@ def scree(fitted: Fitted) -> None:
 
 
 def variables(fitted: Fitted, components: list[int]) -> None:
-    for picture in variable_scenes(fitted.result, components):
+    for picture in variable_scenes(fitted, components):
         scene.show(picture)
     text.note("A variable that reaches the circle lies wholly in this plane." * (len(components) > 1))
     if len(fitted.result.variables) <= MOST_NAMED:
-        results.show("directions", fitted.result)
+        results.show("directions", fitted)
 
 
 def unusual_rows(fitted: Fitted) -> None:
-    result = fitted.unflipped
+    result = fitted.result
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         words = st.container(gap=None)
         most = min(result.k, LEADING)
@@ -80,14 +80,15 @@ def unusual_rows(fitted: Fitted) -> None:
         )
 
 
-def variable_scenes(result: PCA, components: list[int]) -> list[Scene]:
+def variable_scenes(fitted: Fitted, components: list[int]) -> list[Scene]:
+    result = fitted.signed(max(components) + 1)
     curves = [curves_scene(result, components)] if len(result.variables) > MOST_NAMED else []
     return [*curves, variables_scene(result, components[:2])]
 
 
 def _suggestion(fitted: Fitted) -> ParallelAnalysis | None:
     """Parallel analysis: at once if it is quick, on a click if it is slow, and never if it takes minutes."""
-    result = fitted.unflipped.leading(LEADING)
+    result = fitted.result.leading(LEADING)
     if len(result.variables) < 2:
         return None
     each = parallel_seconds(result, 1)

@@ -13,7 +13,7 @@ T = TypeVar("T")
 
 @dataclass(frozen=True, eq=False)
 class Fitted:
-    """`key` stands for the preparation. `unflipped` has the usual signs, and `result` the user's `flips`.
+    """`key` stands for the preparation. `result` has the usual signs; `signed` applies the user's `flips`.
 
     `k` is the number of components that was asked for, or None for all.
     """
@@ -22,9 +22,12 @@ class Fitted:
     key: tuple[Any, ...]
     k: int | None
     notes: tuple[str, ...]
-    unflipped: PCA
     result: PCA
     flips: tuple[int, ...] = ()
+
+    def signed(self, k: int) -> PCA:
+        """The first `k` components, flipped. Flipping copies the scores, so ask for no more than are needed."""
+        return self.result.leading(k).flipped([index for index in self.flips if index < k])
 
     def cached(self, slot: str, key: Any, compute: Callable[[], T], doing: str = "Computing…") -> T:
         """`Dataset.cached` for this preparation. Put `flips` in the key of anything that has a sign."""

@@ -48,11 +48,11 @@ _RANGES = "Numbers or names, such as 1-10, 12"
 def analyse(dataset: Dataset) -> Fitted:
     """Draw the controls, then run the analysis that they ask for."""
     table = dataset.table
-    usual, notes = dataset.cached(
+    kept, notes = dataset.cached(
         "pca-suggestion", None, lambda: _suggested(table), "Looking at the columns…"
     )
     with st.popover("Prepare"):
-        chosen = _columns(table, "Variables", "variables", usual)
+        chosen = _columns(table, "Variables", "variables", ranges.as_text(kept))
         with st.container(horizontal=True, vertical_alignment="bottom"):
             is_standardised = dataset.example and dataset.example.standardise
             scale = _choice("Scaling", "scale", _SCALES, "standardise" if is_standardised else "none")
@@ -76,10 +76,10 @@ def analyse(dataset: Dataset) -> Fitted:
     result = dataset.cached(
         "pca", key, lambda: _run(table, shape, k, keywords | gaps), "Finding the components…"
     )
-    notes = notes if chosen == usual else ()
+    notes = notes if np.isin(result.variables, kept).all() else ()
     if not result.is_complete:
         notes += (f"The first {result.k} components are computed.",)
-    return Fitted(dataset, key, k, notes, result, result)
+    return Fitted(dataset, key, k, notes, result)
 
 
 def standardise() -> None:
@@ -95,11 +95,11 @@ def restore() -> None:
     session().set("exclude", "")
 
 
-def _suggested(table: Table) -> tuple[str, tuple[str, ...]]:
+def _suggested(table: Table) -> tuple[Indices, tuple[str, ...]]:
     suggestion, count = suggest_preparation(table), table.shape[1]
     keys = suggestion.options.variables
     kept = np.arange(count) if keys is None else locate(keys, table.column_labels, count, "column")
-    return ranges.as_text(kept), suggestion.notes
+    return kept, suggestion.notes
 
 
 def _choice(label: str, name: str, options: dict[str, tuple[str, Any]], default: str) -> Any:

@@ -15,7 +15,7 @@ _MOST_NAMED = 30
 
 
 def in_other_tools(fitted: Fitted) -> None:
-    result = fitted.unflipped.leading(2)
+    result = fitted.result.leading(2)
     tables.show("other-tools", comparison(result), corner=TOOL)
     for tool in other_tools(result):
         with st.container(gap=None):

@@ -25,8 +25,9 @@ class Quantity:
     values: Callable[[PCA], Array]
     is_of_rows: bool = False
 
-    def table(self, result: PCA, k: int) -> Table:
-        values, prepared = self.values(result.leading(k)), result.prepared
+    def table(self, fitted: Fitted, k: int) -> Table:
+        result = fitted.signed(k)
+        values, prepared = self.values(result), result.prepared
         if self.is_of_rows:
             return Table(values, result.row_names, _names(k), prepared.annotations)
         return Table(values, result.variable_names, _names(k))
@@ -82,25 +83,25 @@ def render(fitted: Fitted, colour: str | int | None) -> None:
         meaning = st.container()
     if name in QUANTITIES:
         words = QUANTITIES[name].meaning
-        show(name, result)
+        show(name, fitted)
     else:
         words, make = _PROJECTED[name]
         key = (fitted.flips, name, colour)
-        shown = fitted.cached("projected", key, lambda: make(result.leading(_LISTED), str(colour)))
-        tables.show(name, shown, partial(make, result, str(colour)), corner=titles[name])
+        shown = fitted.cached("projected", key, lambda: make(fitted.signed(_LISTED), str(colour)))
+        tables.show(name, shown, lambda: make(fitted.signed(result.k), str(colour)), corner=titles[name])
     with meaning:
         text.note(words)
 
 
-def show(name: str, result: PCA) -> None:
+def show(name: str, fitted: Fitted) -> None:
     quantity = QUANTITIES[name]
-    tables.show_leading(name, partial(quantity.table, result), result.k, corner=quantity.title)
+    tables.show_leading(name, partial(quantity.table, fitted), fitted.result.k, corner=quantity.title)
 
 
-def for_report(result: PCA) -> list[str]:
-    k = min(result.k, _LISTED)
+def for_report(fitted: Fitted) -> list[str]:
+    k = min(fitted.result.k, _LISTED)
     quantities = (QUANTITIES[name] for name in ("directions", "loadings", "correlations", "scores"))
-    return [tables.as_html(quantity.table(result, k), corner=quantity.title) for quantity in quantities]
+    return [tables.as_html(quantity.table(fitted, k), corner=quantity.title) for quantity in quantities]
 
 
 def eigenvalues(result: PCA) -> Table:

@@ -27,7 +27,7 @@ def mask(fitted: Fitted, picks: Indices) -> np.ndarray | None:
 
 
 def render(fitted: Fitted, components: list[int]) -> None:
-    chosen, result = _chosen(fitted), fitted.result
+    chosen, result = _chosen(fitted), fitted.signed(max(components) + 1)
     if not len(chosen):
         return
     with st.container(horizontal=True, vertical_alignment="center"):

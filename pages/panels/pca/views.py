@@ -56,7 +56,7 @@ def of_scores(
     box: DeltaGenerator,
     has_arrows: bool,
 ) -> View:
-    result, count = fitted.result, len(fitted.result.variables)
+    result, count = fitted.signed(max(components) + 1), len(fitted.result.variables)
     groups = look.colour if isinstance(look.colour, Groups) else None
     is_crowded = groups is not None and len(groups.levels) > MOST_LISTED
     encloses: Encloses | Literal["none"] = "none"
@@ -86,7 +86,7 @@ def of_scores(
         scores.add_arrows(cloud, result, plot, arrows, _ARROWS[scaling])
     if groups and is_crowded:
         notes.append(f"Colours repeat among the {len(groups.levels):,} groups; hover on a point for its own.")
-    if any(k in components or k + 1 in components for k in tied(result.singular_values)):
+    if any(k in components or k + 1 in components for k in tied(fitted.result.singular_values)):
         notes.append("A component here is tied with its neighbour, so its direction is not unique.")
     return View(
         _held(result, components),
@@ -97,28 +97,25 @@ def of_scores(
 
 
 def of_overlay(fitted: Fitted, variables: list[int], look: Look, box: DeltaGenerator) -> View:
-    result, count = fitted.result, len(fitted.result.variables)
+    result, count = fitted.signed(3), len(fitted.result.variables)
     is_whole = len(variables) == count
     places = {"same": "On the same axes", "beside": "Beside", "none": "Hidden"}
     if result.options.scale:
         del places["same"]
     with box:
-        k = controls.slider("Rank of the fit", "rank", 1, result.k, 1)
+        k = controls.slider("Rank of the fit", "rank", 1, fitted.result.k, 1)
         fit = controls.choice(
             "Fit", "fit", {"residuals": "With residuals", "points": "Points", "none": "Hidden"}
         )
-        is_near = is_whole and overlay.is_near_origin(result, variables)
-        place = controls.choice("Scores", "scores", places, "same" if is_near and count == 2 else "beside")
+        is_near = is_whole and "same" in places and overlay.is_near_origin(result, variables)
+        usual = "same" if is_near and count == 2 else "beside" if is_whole or len(variables) == 2 else "none"
+        place = controls.choice("Scores", "scores", places, usual)
         can_compare = place != "none" and count <= MAX_COVARIANCE_VARIABLES
         compares = can_compare and controls.toggle("Scores from the covariance too", "covariance", is_whole)
-    route = (
-        fitted.cached("route", fitted.flips, lambda: covariance_route(result.leading(3)))
-        if compares
-        else None
-    )
+    route = fitted.cached("route", fitted.flips, lambda: covariance_route(result)) if compares else None
     cloud = overlay.data_cloud(result, variables, look)
     if fit != "none":
-        overlay.add_fit(cloud, result, variables, look, k, fit == "residuals")
+        overlay.add_fit(cloud, fitted.result, variables, look, k, fit == "residuals")
     overlay.add_axes(cloud, result, variables, look)
     clouds = [cloud, overlay.scores_beside(result, look)] if place == "beside" else [cloud]
     if place == "same":
@@ -141,7 +138,7 @@ def of_overlay(fitted: Fitted, variables: list[int], look: Look, box: DeltaGener
     span = "PC1" if k == 1 else "PC1 and PC2" if k == 2 else f"PC1 to PC{k}"
     finding: list[Words] = [
         (f"The {_FLATS.get(k, 'space')} of {span}", ROW),
-        f" holds {percent(result.cumulative[k - 1])} of the {_spread(result)}",
+        f" holds {percent(fitted.result.cumulative[k - 1])} of the {_spread(result)}",
         ending,
     ]
     return View(finding, Scene("overlay", panes, HEIGHT), notes)
