@@ -29,6 +29,12 @@ export function drawingArea(plot) {
   return { x: xaxis._offset - 8, y: yaxis._offset - 8, width: xaxis._length + 16, height: yaxis._length + 16 };
 }
 
+// The margins as they came out, so that a copy of the plot lines up with the marks.
+export function fixedMargins(plot) {
+  const { l, r, t, b } = plot._fullLayout._size;
+  return { l, r, t, b, autoexpand: false };
+}
+
 // Calls `redraw` in the very frame in which a 3-D scene is painted, so that marks never trail the camera.
 export function followCamera(plot, redraw) {
   const glplot = sceneOf(plot)?.glplot;
