@@ -41,7 +41,7 @@ def render(dataset: Dataset) -> None:
             view = views.of_turning(fitted, variables[:2])
         else:
             box = st.popover("Look")
-            look = choosing.look(fitted, colour, box)
+            look = choosing.look(fitted, colour, box, is_busy=name != "scores")
             if name == "overlay":
                 view = views.of_overlay(fitted, variables, look, box)
             else:

@@ -37,6 +37,9 @@ def test_from_a_raw_table_to_a_saved_biplot_and_an_offline_report(visit, shared,
     drawing = ElementTree.parse(user.download(figure.get_by_role("button", name="SVG"))).getroot()
     assert not drawing.findall(".//{*}image")
     assert len(drawing.findall(".//{*}path[@class='point']")) == 342
+    frame = drawing.find(".//{*}clipPath[@class='plotclip']/{*}rect")
+    on_screen = figure.locator(".plotclip rect")
+    assert all(frame.get(side) == on_screen.get_attribute(side) for side in ("width", "height"))
     words = " ".join(drawing.itertext())
     assert all(name in words for name in ("PC1 (68.8%)", "Body Mass (g)", "Gentoo", "95% normal ellipse"))
 

@@ -16,6 +16,7 @@ from ..space import viewpoint
 from ..style import GROUP_COLOURS, MUTED, PAPER, Trace, axis, figure, literal
 
 HEIGHT = 470
+ROW_NUMBER = "row"
 MOST_LISTED = 12
 MOST_LABELLED = 80
 _MOST_POINTS = 2_000
@@ -142,7 +143,7 @@ class Cloud:
             self.add_labels(points, look.labels)
 
     def dot_size(self, count: int) -> float:
-        return (10 if count <= 50 else 7.5 if count <= 500 else 4.5) * (0.6 if self.dim == 3 else 1)
+        return (10 if count <= 50 else 7.5 if count <= 500 else 4.5) * (0.5 if self.dim == 3 else 1)
 
     def pane(self, share: float = 1, **layout: Any) -> Pane:
         held = np.vstack(self._held)
@@ -165,6 +166,8 @@ class Cloud:
             }
         else:
             equal = {} if self.units is None else {"scaleanchor": "x", "scaleratio": units[0] / units[1]}
+            if self.units is None and self.titles[1] == ROW_NUMBER and high[1] - low[1] < 10:
+                axes[1]["dtick"] = 1
             layout |= {"xaxis": axes[0], "yaxis": axes[1] | equal}
         return Pane(figure(self.traces, showlegend=True, legend=LEGEND, **layout), self.marks, share)
 

@@ -9,7 +9,7 @@ from core.stats.parallel import ParallelAnalysis
 from ..numbers import percent
 from ..scene import Label, Scene, charts
 from ..style import ACCENT, COLUMN, MUTED, NULL, ROW, Trace, axis, figure, literal
-from .cloud import LEGEND, Cloud, sample, short
+from .cloud import LEGEND, ROW_NUMBER, Cloud, sample, short
 
 _LEAST_BARS, _MOST_BARS, _MOST_WRITTEN = 15, 60, 6
 _WORST_DRAWN, _WORST_NAMED = 40, 12
@@ -59,7 +59,9 @@ def outliers_scene(result: PCA, found: Outliers) -> Scene:
     has_residuals = found.residual_limit is not None
     heights = found.residuals if has_residuals else result.rows + 1.0
     span = "PC1" if found.k == 1 else f"PC1–{found.k}"
-    cloud = Cloud([f"Hotelling's T² in {span}", f"distance from {span}" if has_residuals else "row"], None)
+    cloud = Cloud(
+        [f"Hotelling's T² in {span}", f"distance from {span}" if has_residuals else ROW_NUMBER], None
+    )
     picks, worst = sample(len(heights)), found.flagged[:_WORST_DRAWN]
     flagged = np.union1d(worst, np.intersect1d(picks, found.flagged))
     size = cloud.dot_size(len(picks))

@@ -13,7 +13,7 @@ from core.table import Array
 from ..numbers import number
 from ..scene import Arrow, Label, Mark, Scene
 from ..style import COLUMN, INK, MUTED, faded
-from .cloud import HEIGHT, Cloud, Groups, Look, component_title, group_colour, sample, short
+from .cloud import HEIGHT, ROW_NUMBER, Cloud, Groups, Look, component_title, group_colour, sample, short
 
 _MOST_SUPPLEMENTARY = 500
 # An arrow under this share of the longest is named only where there is room.
@@ -29,7 +29,7 @@ def plane(result: PCA, points: Array) -> Array:
 def scores_cloud(result: PCA, components: Sequence[int], plot: Biplot, look: Look) -> Cloud:
     is_scaled = bool((plot.weights != 1).any())
     titles = [component_title(result, index) + ", scaled" * is_scaled for index in components]
-    cloud = Cloud([*titles, "row"], None) if len(titles) == 1 else Cloud(titles, np.ones(len(titles)))
+    cloud = Cloud([*titles, ROW_NUMBER], None) if len(titles) == 1 else Cloud(titles, np.ones(len(titles)))
     cloud.add_rows(plane(result, plot.points)[look.picks], look, COLUMN, "rows")
     rows, extra = result.prepared.supplementary_rows, plot.supplementary_points
     if len(rows):

@@ -13,6 +13,7 @@ from ...widgets import controls
 from .fitted import Fitted
 
 _MOST_OPTIONS = 400
+_FEW_ROWS = 20
 _AXES = (("x", "Across"), ("y", "Up"), ("z", "Third axis"))
 
 
@@ -61,8 +62,8 @@ def colour_column(fitted: Fitted) -> str | int | None:
     return key if key in table.annotations else numeric.get(key)
 
 
-def look(fitted: Fitted, colour: str | int | None, box: DeltaGenerator) -> Look:
-    """The symbol and label controls go in `box`."""
+def look(fitted: Fitted, colour: str | int | None, box: DeltaGenerator, is_busy: bool) -> Look:
+    """The symbol and label controls go in `box`. A busy picture has room for fewer names."""
     prepared, table = fitted.result.prepared, fitted.dataset.table
     total, texts = len(prepared.rows), _text_columns(fitted)
     with box:
@@ -71,7 +72,7 @@ def look(fitted: Fitted, colour: str | int | None, box: DeltaGenerator) -> Look:
             if texts
             else None
         )
-        usual = "names" if table.row_labels and total <= MOST_LABELLED else "none"
+        usual = "names" if table.row_labels and total <= (_FEW_ROWS if is_busy else MOST_LABELLED) else "none"
         label = controls.select("Labels", "labels", {"none": "None", "names": "Row names"} | texts, usual)
     picks = sample(total)
     rows = prepared.rows[picks].tolist()
@@ -119,7 +120,9 @@ def _different(options: dict[int, str], axes: Sequence[tuple[str, str]], usual: 
     chosen: list[int] = []
     for (name, label), default in zip(axes, usual, strict=False):
         left = {key: title for key, title in options.items() if key not in chosen}
-        if left:
+        if len(left) == 1 and len(chosen) < 2:
+            chosen += left
+        elif left:
             chosen.append(
                 controls.select(label, name, {0: "None"} | left if len(chosen) == 2 else left, default)
             )

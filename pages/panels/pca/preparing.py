@@ -48,9 +48,7 @@ _RANGES = "Numbers or names, such as 1-10, 12"
 def analyse(dataset: Dataset) -> Fitted:
     """Draw the controls, then run the analysis that they ask for."""
     table = dataset.table
-    kept, notes = dataset.cached(
-        "pca-suggestion", None, lambda: _suggested(table), "Looking at the columns…"
-    )
+    kept, notes = dataset.cached("pca-suggestion", None, lambda: _suggested(table), "Looking at the columns…")
     with st.popover("Prepare"):
         chosen = _columns(table, "Variables", "variables", ranges.as_text(kept))
         with st.container(horizontal=True, vertical_alignment="bottom"):

@@ -29,6 +29,7 @@ def mask(fitted: Fitted, picks: Indices) -> np.ndarray | None:
 def render(fitted: Fitted, components: list[int]) -> None:
     chosen, result = _chosen(fitted), fitted.signed(max(components) + 1)
     if not len(chosen):
+        text.aside("Drag round points to list their rows.")
         return
     with st.container(horizontal=True, vertical_alignment="center"):
         text.line(f"{counted(len(chosen), 'row')} selected, of {len(result.rows):,}.")
