@@ -113,3 +113,13 @@ def test_the_tuning_ratio_by_hand():
         tuning_ratio([[1, 1], [6, -6]], [[6, 4], [2, -2]], [1, 0])
     with pytest.raises(InputError, match="2 neurons and movement has 3"):
         tuning_ratio(np.eye(2), np.eye(3), [1, 0])
+
+
+@pytest.mark.parametrize("order", ["C", "F"])
+def test_activity_of_many_slabs_in_either_memory_order(rng, order):
+    activity = np.asarray(rng.normal(3, 1, (150, 9_001)), order=order)
+    decoder = rng.normal(size=(2, 150))
+    centred = activity - activity.mean(axis=1, keepdims=True)
+    potent = np.sum((np.linalg.qr(decoder.T).Q.T @ centred) ** 2)
+    result = potent_null(activity, decoder)
+    assert (result.potent_ss, result.total_ss) == pytest.approx((potent, np.sum(centred**2)), rel=1e-12)
