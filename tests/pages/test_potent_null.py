@@ -106,6 +106,7 @@ def test_overlapping_epochs_get_a_message_and_keep_their_controls():
         ({"A": "3 -3; 4 -4", "weights": "0 0"}, "The decoder is zero"),
         ({"A": "3 -3; 4 -4", "weights": "1 0; 1 1"}, "reads every dimension"),
         ({"A": "1 2 4; 5 5 5; 0 1 0"}, "1 silent neuron kept"),
+        ({"A": "1 2 4; 0 3 1", "axes": "tn"}, "3 neurons × 2 samples"),
         ({"A": "1 2 4"}, "1 neuron × 3 samples"),
         (
             {

@@ -11,6 +11,7 @@ from core.neural.analysis import ControlKind
 from core.neural.controls import Control, control_seconds
 
 from ...figures.neural.chance import histograms_scene
+from ...figures.numbers import percent
 from ...widgets import controls, scene, snippet, text
 from .study import Study, progress_bar
 
@@ -18,10 +19,6 @@ Statistic = Literal["share", "tuning"]
 
 _AT_ONCE_SECONDS = 2
 _DRAWS = {count: f"{count:,}" for count in (199, 999, 9_999, 99_999)}
-_GIVEN = (
-    "Uniform subspaces ask whether the decoder reads more variance than an arbitrary one. Covariance-aligned "
-    "ones (Elsayed et al. 2016) favour the directions that the activity uses, and are the stricter test."
-)
 _FITTED = (
     "A fit leans towards the activity's large components whatever its output is, so it beats random subspaces "
     "even on made-up outputs. Decoders refitted to surrogate outputs share that lean."
@@ -88,7 +85,15 @@ def render(study: Study, statistic: Statistic = "share") -> None:
             lower = f" For a lower value, p = {control.p_less:.2g}." if control.p_less < 0.05 else ""
             text.line(control.sentence() + lower)
         if statistic == "share":
-            text.note(_FITTED if analysis.fit else _GIVEN)
+            text.note(_FITTED if analysis.fit else _given(analysis))
+
+
+def _given(analysis: NeuralAnalysis) -> str:
+    mean, spread = percent(analysis.variance.chance, 2), percent(analysis.variance.chance_sd, 2)
+    return (
+        f"Uniform subspaces hold {mean} on average (SD {spread}). Covariance-aligned ones (Elsayed et al. "
+        "2016) favour the directions that the activity uses, and are the stricter test."
+    )
 
 
 def _usual_draws(study: Study) -> int:

@@ -10,15 +10,14 @@ from streamlit.delta_generator import DeltaGenerator
 
 from core import NeuralSettings, arrange_inputs, decoder_offers, guess_axes, shape_of
 from core.neural.arranging import looks_like_seconds
-from core.neural.axes import Axes, flat_labels, layouts, sizes_by_role
+from core.neural.axes import flat_labels
 from core.neural.inputs import Inputs
 
 from ...figures.numbers import counted, shape_text
 from ...widgets import controls, text
 from ...widgets.dataset import Dataset
+from . import axes
 from .sources import Sources
-
-_LETTERS = {"channel": "n", "condition": "c", "time": "t"}
 
 
 def arranged(
@@ -47,30 +46,13 @@ def arranged(
 
 def _axes(sources: Sources) -> NeuralSettings:
     guess = partial(guess_axes, **sources.values, name=sources.variables["activity"].title)
-    activity = sources.axes or _layout(
-        "Activity", "axes", sources.values["activity"], guess().activity, "neuron"
+    activity = sources.axes or axes.choose(
+        "The activity", "axes", sources.values["activity"], guess().activity, "neuron"
     )
     output = guess(activity_axes=activity).output
     if output and not sources.variables["output"].code.startswith("parts."):
-        output = _layout("Output", "output-axes", sources.values["output"], output, "channel")
+        output = axes.choose("The output", "output-axes", sources.values["output"], output, "channel")
     return NeuralSettings(activity_axes=activity, output_axes=output)
-
-
-def _layout(what: str, name: str, data: Any, usual: Axes, channel: str) -> Axes:
-    shape, nouns = shape_of(data), {"channel": channel, "condition": "condition", "time": "sample"}
-    by_key = {"".join(_LETTERS[role] for role in axes): axes for axes in layouts(shape, what)}
-    if len(by_key) == 1:
-        return usual
-
-    def described(axes: Axes) -> str:
-        sizes = sizes_by_role(shape, axes)
-        return " × ".join(
-            counted(size, nouns[role]) if (size := sizes[role]) else f"{nouns[role]}s" for role in axes
-        )
-
-    options = {key: described(axes) for key, axes in by_key.items()}
-    default = next(key for key, axes in by_key.items() if axes == usual)
-    return by_key[controls.select(f"Axes of the {what.lower()}", name, options, default)]
 
 
 def _time(times: Any) -> dict[str, Any]:

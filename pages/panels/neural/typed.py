@@ -7,14 +7,15 @@ from core import InputError, Table, guess_axes, parse_matrix
 from core.neural.axes import Axes, shape_of, sizes_by_role
 
 from ...widgets import controls
+from . import axes
 from .catalogue import Variable
 
 
-def starter(activity: Any, axes: Axes | None) -> str:
+def starter(activity: Any, fixed: Axes | None) -> str:
     """A decoder that reads the first neuron alone. A table's named columns are taken for neurons."""
-    if isinstance(activity, Table) and activity.column_labels:
-        axes = ("time", "channel")
-    neurons = sizes_by_role(shape_of(activity), axes or guess_axes(activity).activity)["channel"]
+    has_names = isinstance(activity, Table) and activity.column_labels
+    usual: Axes = ("time", "channel") if has_names else guess_axes(activity).activity
+    neurons = sizes_by_role(shape_of(activity), fixed or axes.chosen(activity) or usual)["channel"]
     return "1" + ", 0" * ((neurons or 1) - 1)
 
 
