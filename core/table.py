@@ -1,6 +1,6 @@
 """The labelled matrix that readers produce and analyses accept."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from numbers import Rational
 from typing import Any, TypeAlias
@@ -68,14 +68,22 @@ class Table:
                 f"Every row has a gap, the first at {self.cell_name(0, column)}. "
                 "Leave out the columns with gaps, or use PCA, which can fill them."
             )
-        kept = np.flatnonzero(~gaps).tolist()
-        return Table(
-            self.values[kept],
-            [self.row_name(row) for row in kept],
-            self.column_labels,
-            {name: [column[row] for row in kept] for name, column in self.annotations.items()},
-            self.notes,
-            self.precision,
+        kept = np.flatnonzero(~gaps)
+        return replace(self.take(kept), row_labels=[self.row_name(row) for row in kept.tolist()])
+
+    def take(self, rows: NDArray[np.intp]) -> "Table":
+        """These rows, with everything that describes them."""
+
+        def pick(items: list[Any]) -> list[Any]:
+            return [items[row] for row in rows.tolist()]
+
+        return replace(
+            self,
+            values=self.values[rows],
+            row_labels=self.row_labels and pick(self.row_labels),
+            annotations={name: pick(texts) for name, texts in self.annotations.items()},
+            exact=self.exact and pick(self.exact),
+            entries=self.entries and pick(self.entries),
         )
 
     def transposed(self) -> "Table":

@@ -93,9 +93,9 @@ def finish(draft: Draft, choices: Choices, labels_of: Callable[[str], list[str]]
     if problems.any():
         table = _without_strays(table, problems, draft, choices)
     if rows is not None:
-        table = _cut(table, rows)
+        table = table.take(rows)
     if columns is not None:
-        table = replace(_cut(table.transposed(), columns).transposed(), annotations=table.annotations)
+        table = replace(table.transposed().take(columns).transposed(), annotations=table.annotations)
     return table
 
 
@@ -111,10 +111,10 @@ def _without_strays(table: Table, problems: NDArray[np.bool_], draft: Draft, cho
         return replace(table, values=np.where(problems, np.nan, table.values), notes=[*table.notes, note])
     others = f" There are {total:,} such cells." if total > 1 else ""
     if np.isinf(table.values[row, column]):
-        raise InputError(f"The value in {where} is infinite.{others} Correct it, or treat strays as missing.")
+        raise InputError(f"The value in {where} is infinite.{others} Correct it, or read it as a gap.")
     raise InputError(
         f"The entry in {where} is not a number, although most of its column is.{others} Correct it, "
-        "treat strays as missing, keep their columns as text, or choose another header row or cell range."
+        "read stray words as gaps or as text, or choose another header row or cell range."
     )
 
 
@@ -161,15 +161,3 @@ def find_positions(
     if not found:
         raise InputError(f"Choose at least one {noun}.")
     return np.array(found, np.intp)
-
-
-def _cut(table: Table, rows: Indices) -> Table:
-    def pick(texts: list[str]) -> list[str]:
-        return [texts[row] for row in rows.tolist()]
-
-    return replace(
-        table,
-        values=table.values[rows],
-        row_labels=table.row_labels and pick(table.row_labels),
-        annotations={name: pick(texts) for name, texts in table.annotations.items()},
-    )

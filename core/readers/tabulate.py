@@ -134,7 +134,7 @@ class Plan:
             if 2 * len(odd) > len(texts[:100]) and column in self.layout.columns and not wanted:
                 raise InputError(
                     f"Cell {self.grid.describe(self.rows[odd[0]], column)} does not use the decimal mark "
-                    f"“{self.grid.decimal}”. Use one mark throughout, or keep columns with strays as text."
+                    f"“{self.grid.decimal}”. Use one mark throughout, or read stray words as text."
                 )
         if not self.numeric.size:
             mixed = [column for column in self.texts if self.numbers[column] and self.words[column]]
@@ -164,9 +164,7 @@ class Plan:
             at = (short | long).argmax()
             advice = "Check the separator, or choose a cell range without it."
             if short[at] and not spaced:
-                advice = (
-                    "The file may be cut short. To read the absent cells as gaps, treat strays as missing."
-                )
+                advice = "The file may be cut short. To accept the absent cells, read stray words as gaps."
             raise InputError(
                 f"The rows differ in length: row {self.rows[at] + 1} has {lengths[at]:,} "
                 f"{'cell' if lengths[at] == 1 else 'cells'} "

@@ -3,8 +3,6 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-import numpy as np
-
 from core import InputError, Table
 from core.readers.choices import Choices
 from core.readers.shaping import finish
@@ -143,17 +141,4 @@ def _rearranged(original: Dataset, choices: dict[str, Any]) -> Dataset:
 
 
 def _cut(table: Table, choices: dict[str, Any]) -> Table:
-    def shaped(values: Any) -> Table:
-        plain = replace(table, values=values, exact=None, entries=None)
-        return finish(Draft(plain), Choices(**choices), lambda _: [])
-
-    cut = shaped(table.values)
-    if not table.entries:
-        return cut
-    # Typed entries follow their numbers, so that fractions stay exact.
-    places = shaped(np.arange(table.values.size).reshape(table.shape)).values.astype(int)
-
-    def moved(cells: list[list[Any]]) -> Any:
-        return np.array(cells, object).ravel()[places].tolist()
-
-    return replace(cut, entries=moved(table.entries), exact=table.exact and moved(table.exact))
+    return finish(Draft(table), Choices(**choices), lambda _: [])

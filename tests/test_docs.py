@@ -1,0 +1,82 @@
+"""The manual's examples run, and its links lead somewhere."""
+
+import doctest
+import re
+import shutil
+import sys
+import types
+from pathlib import Path
+from urllib.parse import parse_qsl, urlsplit
+
+import pytest
+
+from core.examples import EXAMPLES
+from tests.pages.harness import Page
+
+ROOT = Path(__file__).parents[1]
+MANUAL = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+def read(name):
+    return (ROOT / "docs" / name).read_text(encoding="utf-8")
+
+
+@pytest.fixture
+def installed_name(monkeypatch):
+    """Lets the checkout be imported as `fourspaces`."""
+    package = types.ModuleType("fourspaces")
+    package.__path__ = [str(ROOT)]
+    monkeypatch.setitem(sys.modules, "fourspaces", package)
+    yield
+    for name in [name for name in sys.modules if name.startswith("fourspaces.")]:
+        del sys.modules[name]
+
+
+def test_the_api_examples(installed_name):
+    results = doctest.testfile(str(ROOT / "docs/api.md"), module_relative=False, encoding="utf-8")
+    assert results.attempted > 5
+    assert not results.failed
+
+
+@pytest.mark.parametrize(
+    ("page", "expression", "expected"),
+    [
+        ("input.md", "file.table('X').shape", (200, 58)),
+        ("pca.md", "result.scores.shape", (330, 6)),
+        ("potent-null.md", "analysis.variance.rank", 2),
+    ],
+)
+def test_the_scripts(page, expression, expected, installed_name, shared, tmp_path, monkeypatch):
+    shutil.copy(shared / "awkward/wheat.mat", tmp_path)
+    shutil.copy(shared / "awkward/Table_S1_to_S4.xlsx", tmp_path / "oxides.xlsx")
+    shutil.copy(shared / "tables/penguins_raw.csv", tmp_path)
+    monkeypatch.chdir(tmp_path)
+    names = {}
+    exec("\n".join(re.findall(r"```python\n(.*?)```", read(page), re.S)) + f"\nfound = {expression}", names)
+    assert names["found"] == expected
+
+
+@pytest.mark.parametrize(
+    ("link", "words"), re.findall(r"(?m)^\| `(/\S*\?\S+)` \| (.*) \|$", read("links.md"))
+)
+def test_the_example_links(link, words):
+    address = urlsplit(link)
+    page = Page(address.path.strip("/") or "subspaces", **dict(parse_qsl(address.query)))
+    assert words in page.text
+    assert not page.errors
+
+
+def test_every_example_is_listed():
+    assert [name for name in EXAMPLES if f"`{name}`" not in read("tour.md")] == []
+
+
+@pytest.mark.parametrize("page", MANUAL, ids=lambda page: page.name)
+def test_links_between_pages(page):
+    for target, _, anchor in (
+        link.partition("#") for link in re.findall(r"\]\((\S+?)\)", page.read_text("utf-8"))
+    ):
+        file = page.parent / target if target else page
+        assert file.is_file(), target
+        if anchor:
+            headings = re.findall(r"(?m)^#+ (.*)$", file.read_text("utf-8"))
+            assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
