@@ -36,7 +36,9 @@ def render(dataset: Dataset) -> None:
         with heading:
             text.finding("These inputs give no result yet.", note=asked.inputs.echo if asked else "")
         text.problem(str(error))
-        controls.tabs(({"epochs": ("Epochs", partial(epochs.chooser, asked))} if asked else {}) | _TOY)
+        # A fit can fail for its movement epoch, which must then stay within reach.
+        is_timed = asked and "output" in asked.sources.values and epochs.timing(asked)
+        controls.tabs({"epochs": ("Epochs", partial(epochs.chooser, asked))} if asked and is_timed else _TOY)
         return
     with heading:
         text.finding(*_finding(study.analysis), note=_echo(study))

@@ -16,7 +16,7 @@ def test_the_picture_comes_first_and_a_dragged_null_move_keeps_the_output(visit)
     output, first = visitor.scene("toy").locator(".fs-readout"), visitor.page.get_by_label("activity entry 1")
     visitor.drag("x", -60, -60)
     assert float(first.input_value()) < 1.5 and output.inner_text().endswith("= 2.5")
-    visitor.click("Along the potent line").drag("x", -40, 40)
+    visitor.click("Potent line only").drag("x", -40, 40)
     assert float(output.inner_text().rpartition("= ")[2].replace("−", "-")) < 2
 
 

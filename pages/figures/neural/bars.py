@@ -41,7 +41,7 @@ def bar_chart(bars: Sequence[Bar], title: str, written: Callable[[float], str]) 
     return figure(
         [trace],
         title,
-        xaxis=axis(range=[0, longest], showticklabels=False, showgrid=False),
+        xaxis=axis(range=[0, 1.02 * longest], showticklabels=False, showgrid=False),
         yaxis=axis(
             tickvals=places,
             ticktext=names,

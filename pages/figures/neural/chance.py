@@ -51,7 +51,7 @@ def _histogram(control: Control) -> Figure:
         _TITLES[control.against.split()[0]],
         xaxis=horizontal
         | {"range": [edges[0] - margin, edges[-1] + margin], "zeroline": False, "showgrid": False},
-        yaxis=axis("draws", range=[0, 1.4 * counts.max()], showgrid=False),
+        yaxis=axis("draws", range=[0, 1.4 * counts.max()], showgrid=False, tickformat=",d"),
         shapes=[_upright(place, colour, 3)],
         annotations=[label | {"xanchor": side, "align": side, "xshift": shift}],
     )

@@ -64,7 +64,7 @@ def leading_courses(analysis: NeuralAnalysis) -> Figure:
 
 def courses_scene(analysis: NeuralAnalysis) -> Scene:
     columns = max(len(analysis.potent_courses.names), len(analysis.null_courses.names))
-    grid = _grid(analysis, columns, by_condition=True)
+    grid = _grid(analysis, columns, by_condition=analysis.variance.activity.conditions > 1)
     return Scene("time-courses", [Pane(grid, share=2.4), Pane(_variance_over_time(analysis))], 430)
 
 
@@ -140,7 +140,7 @@ def _grid(analysis: NeuralAnalysis, columns: int, by_condition: bool) -> Figure:
             traces += [
                 line | {"xaxis": x, "yaxis": y} | ({"showlegend": False} if count else {}) for line in lines
             ]
-    if by_condition and analysis.variance.activity.conditions > 1:
+    if by_condition:
         legend = {"orientation": "h", "yref": "container", "y": 0, "yanchor": "bottom", "font": {"size": 13}}
         layout |= {"showlegend": True, "legend": legend}
     return figure(traces, **layout)
@@ -179,6 +179,7 @@ def _lines(analysis: NeuralAnalysis, values: Array, colour: str | None) -> Itera
 
 def _variance_over_time(analysis: NeuralAnalysis) -> Figure:
     over_time, picks = analysis.variance.over_time, drawn(analysis)[1]
+    is_dense = len(picks) > _MOST_TIMES / 2
     traces = [
         {
             "type": "scatter",
@@ -186,7 +187,7 @@ def _variance_over_time(analysis: NeuralAnalysis) -> Figure:
             "x": analysis.inputs.times[picks],
             "y": values[picks],
             "name": name,
-            "line": {"color": colour, "width": 2.5, "dash": dash},
+            "line": {"color": colour, "width": 1 if is_dense else 2.5, "dash": "solid" if is_dense else dash},
             "hovertemplate": f"{name}: %{{y:.4~g}} at %{{x}}<extra></extra>",
         }
         for name, values, colour, dash in (
@@ -194,7 +195,7 @@ def _variance_over_time(analysis: NeuralAnalysis) -> Figure:
             ("null", over_time.null, NULL, "dash"),
         )
     ]
-    top = float(np.nanmax([over_time.potent, over_time.null])) or 1
+    top = float(np.nanmax([over_time.potent[picks], over_time.null[picks], 0 * picks])) or 1
     chart = figure(
         traces,
         over_time.label,

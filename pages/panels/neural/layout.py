@@ -83,6 +83,7 @@ def _mending(decoder: Any, neurons: int) -> dict[str, Any]:
     if not offers:
         return {}
     sizes = shape_text(size or 0 for size in shape_of(decoder))
+    st.space("xxsmall")
     with st.container(horizontal=True, vertical_alignment="center"):
         with st.container(width="content"):
             text.aside(f"The decoder is {sizes}, for {counted(neurons, 'neuron')}.")

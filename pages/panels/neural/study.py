@@ -42,7 +42,7 @@ def request(dataset: Dataset) -> Request:
     row = st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall")
     mode, activity, partner, detail = row.container(width="content"), *(row.container() for _ in range(3))
     buttons = row.container(horizontal=True, width="content", gap="xsmall")
-    offers = st.container()
+    offers = st.container(gap="xxsmall")
     with buttons.popover("Inputs").container(width=_PANEL_WIDTH):
         files.uploader()
         panel = st.container()

@@ -9,7 +9,7 @@ from ...figures.neural.toy import toy_scene
 from ...figures.style import NULL, ROW
 from ...widgets import controls, scene, text
 
-_SLIDES = {"free": "Anywhere", "potent": "Along the potent line", "null": "Along the null line"}
+_SLIDES = {"free": "Anywhere", "potent": "Potent line only", "null": "Null line only"}
 
 
 def render() -> None:
