@@ -17,9 +17,6 @@ from .checks import counted
 Mask: TypeAlias = NDArray[np.bool_]
 Indices: TypeAlias = NDArray[np.intp]
 
-# A slab of this many numbers stays in the cache while it is read three times.
-_SLAB_CELLS = 640_000
-
 
 @dataclass(frozen=True, eq=False)
 class Recording:
@@ -58,30 +55,6 @@ class Recording:
         """Each channel's mean, as a column."""
         with np.errstate(all="ignore"):
             return (self.values @ np.ones(self.samples))[:, None] / self.samples
-
-    def project(self, rows: Array) -> Array:
-        """`rows @ values`. Memory sets its speed, so the same pass finds `mean` and `size` and keeps them."""
-        result, sums, total = np.zeros((len(rows), self.samples)), np.zeros(self.channels), 0.0
-        ones = np.ones(self.samples)
-        with np.errstate(all="ignore"):
-            for channels, samples in self._slabs(len(rows)):
-                slab = self.values[channels, samples]
-                sums[channels] += slab @ ones[samples]
-                total += squares(slab)
-                result[:, samples] += rows[:, channels] @ slab
-        vars(self).setdefault("mean", sums[:, None] / self.samples)
-        if total:
-            vars(self).setdefault("size", total**0.5)
-        return result
-
-    def _slabs(self, rows: int) -> list[tuple[slice, slice]]:
-        """Pieces that each lie together in memory."""
-        if self.values.flags.c_contiguous:
-            # Each slab adds to the whole result, so it must be much the larger of the two.
-            step = max(1, 16 * rows, _SLAB_CELLS // self.samples)
-            return [(slice(start, start + step), slice(None)) for start in range(0, self.channels, step)]
-        step = max(64, _SLAB_CELLS // self.channels)
-        return [(slice(None), slice(start, start + step)) for start in range(0, self.samples, step)]
 
     def describe(self, channel: str = "neuron", condition: str = "condition") -> str:
         """`86 neurons × 8 conditions × 69 samples`."""

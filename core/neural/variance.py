@@ -12,7 +12,7 @@ from ..linalg.svd import check_count
 from ..table import Array, MatrixLike, finite_table
 from .checks import MOST_DIMENSIONS, counted, percent
 from .components import check_size, check_varies, triples
-from .recording import Recording, RecordingLike, squares, unchecked_recording
+from .recording import Recording, RecordingLike, as_recording, squares
 
 _BLOCK_CELLS = 2**17
 # Below this share, total less potent has lost too many digits to stand for the null part.
@@ -217,9 +217,9 @@ def potent_null(activity: RecordingLike, decoder: MatrixLike, *, centre: bool = 
     >>> round(potent_null([[3, -3], [4, -4]], [[1, 0]]).potent_share, 2)
     0.36
     """
-    recording = unchecked_recording(activity, "The activity")
+    recording = as_recording(activity)
     spaces = decoder_spaces(decoder, recording.channels)
-    return split(recording, spaces, None if centre else np.zeros((recording.channels, 1)))
+    return split(recording, spaces, None if centre else np.zeros_like(recording.mean))
 
 
 def decoder_spaces(decoder: MatrixLike, neurons: int) -> Subspaces:
@@ -243,14 +243,13 @@ def split(
     recording: Recording, spaces: Subspaces, centre: Array | None = None, what: str = "The activity"
 ) -> PotentNull:
     """The sums of squares about `centre`, a column that is each neuron's mean unless given."""
-    values, basis = recording.values, spaces.row.basis()
-    rows = np.ascontiguousarray(basis.T)
-    scores = recording.project(rows)
-    recording.check_finite(what)
-    check_size(recording, what)
     centre = recording.mean if centre is None else centre
+    values, basis = recording.values, spaces.row.basis()
+    check_size(recording, what)
     total = recording.size**2 - recording.samples * float(np.vdot(centre, 2 * recording.mean - centre))
-    potent = squares(np.subtract(scores, rows @ centre, out=scores))
+    # Narrow blocks are level with one threaded product on idle cores, and much faster on busy ones.
+    rows, shift = np.ascontiguousarray(basis.T), basis.T @ centre
+    potent = sum(squares(rows @ block - shift) for block in _blocks(values))
     if (total - potent) * _MILD_OFFSET < recording.size**2:
         potent, total = np.sum(
             [(squares(rows @ x), squares(x)) for x in _centred(values, centre)], axis=0

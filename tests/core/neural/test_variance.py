@@ -116,7 +116,7 @@ def test_the_tuning_ratio_by_hand():
 
 
 @pytest.mark.parametrize("order", ["C", "F"])
-def test_activity_of_many_slabs_in_either_memory_order(rng, order):
+def test_activity_of_many_blocks_in_either_memory_order(rng, order):
     activity = np.asarray(rng.normal(3, 1, (150, 9_001)), order=order)
     decoder = rng.normal(size=(2, 150))
     centred = activity - activity.mean(axis=1, keepdims=True)
