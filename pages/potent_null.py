@@ -81,6 +81,7 @@ def _echo(study: Study) -> str:
     within = "" if analysis.preprocessed.axes is None else ", within the principal components"
     parts = [
         "Simulated: " * is_simulated + f"{analysis.inputs.echo}.",
+        f"Difference: {analysis.inputs.condition_names[0]}." if analysis.settings.difference else "",
         f"Dimensions: {variance.rank:,} potent, {variance.null.dim:,} null{within}.",
         f"Cross-validated R² = {number(fit.r2_cv, digits=3)} (α = {fit.penalty:g}, lag {fit.lag})."
         if fit

@@ -162,7 +162,11 @@ def _heading(courses: Courses, index: int, colour: str, x: str, y: str) -> dict[
 def _lines(analysis: NeuralAnalysis, values: Array, colour: str | None) -> Iterator[Trace]:
     times, seen = analysis.inputs.times[drawn(analysis)[1]], set()
     for condition, name, own, dash in condition_styles(analysis):
-        line = {"color": faded(colour, 0.7)} if colour else {"color": own, "dash": dash}
+        line = (
+            {"color": faded(colour, 0.7 if len(values) > 1 else 1)}
+            if colour
+            else {"color": own, "dash": dash}
+        )
         yield {
             "type": "scatter",
             "mode": _mode(times),
