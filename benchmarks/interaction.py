@@ -32,14 +32,17 @@ _WATCH_REPAINT = """() => {
 }"""
 # From the next click to the end of the run that it starts, with every scene painted.
 _WATCH_RUN = """() => {
-    const state = () => document.querySelector('[data-testid=stApp]').dataset.testScriptState;
-    const frame = () => new Promise(requestAnimationFrame);
+    const app = document.querySelector('[data-testid=stApp]'), frame = () => new Promise(requestAnimationFrame);
+    // A quick run may never show as running, but it always redraws a scene or adds a table.
+    const tables = app.querySelectorAll('.fs-table').length;
     let ran = false;
     const watcher = new MutationObserver(() => { ran = true; });
-    window.finished = new Promise((done) => document.addEventListener('pointerdown', async () => {
+    window.finished = new Promise((done, fail) => document.addEventListener('pointerdown', async () => {
         const start = performance.now();
-        watcher.observe(document.querySelector('[data-testid=stApp]'), {attributeFilter: ['data-test-script-state']});
-        do await frame(); while (!ran || state() !== 'notRunning');
+        setTimeout(() => fail(new Error('no run followed the click')), 20000);
+        watcher.observe(app, {subtree: true, attributeFilter: ['data-test-script-state', 'data-drawn']});
+        const hasRun = () => ran || app.querySelectorAll('.fs-table').length > tables;
+        do await frame(); while (!hasRun() || app.dataset.testScriptState !== 'notRunning');
         do await frame(); while (document.querySelector('[data-drawn=false]'));
         await frame();
         watcher.disconnect();

@@ -7,7 +7,8 @@ from scipy.linalg import lapack
 
 from ..table import Array
 
-_BLOCK = 32
+# Narrow panels are faster on few columns, where little work is left for the updates between them.
+_NARROW_PANEL, _WIDE_PANEL, _FEW_COLUMNS = 8, 32, 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +49,8 @@ class Frame:
 def householder_qr(tall: Array) -> tuple[tuple[Array, Array], Array]:
     """The reflectors and the triangle R of a matrix with at least as many rows as columns."""
     columns = tall.shape[1]
-    packed, blocks, _ = lapack.dgeqrt(min(_BLOCK, columns), _fortran_copy(tall), overwrite_a=True)
+    panel = _NARROW_PANEL if columns <= _FEW_COLUMNS else _WIDE_PANEL
+    packed, blocks, _ = lapack.dgeqrt(min(panel, columns), _fortran_copy(tall), overwrite_a=True)
     return (packed, blocks), np.triu(packed[:columns])
 
 

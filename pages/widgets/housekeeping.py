@@ -8,6 +8,7 @@ from typing import Any
 
 import streamlit as st
 from streamlit import runtime
+from streamlit.runtime.state import SessionState
 
 _SWEEP_SECONDS = 10
 
@@ -24,7 +25,14 @@ async def lifespan(_app: st.App) -> AsyncIterator[None]:
 async def _sweep() -> None:
     while True:
         await asyncio.sleep(_SWEEP_SECONDS)
-        # Streamlit drops an expired session only when another user leaves, so the last ones would stay.
-        sessions: Any = runtime.get_instance()._session_mgr
-        sessions._session_storage._cache.expire()
+        _drop_expired_sessions()
         gc.collect()
+
+
+def _drop_expired_sessions() -> None:
+    """Streamlit does this only when another user leaves, and offers no public way to ask for it."""
+    sessions: Any = runtime.get_instance()._session_mgr
+    for _, expired in sessions._session_storage._cache.expire():
+        expired.session.shutdown()
+        # The server's message loop goes on referring to the last session, so that has to be emptied.
+        expired.session._session_state = SessionState()

@@ -84,7 +84,10 @@ def as_html(table: Table, colour: str | None = None, corner: str = "") -> str:
     columns = [tidy(column, np.abs(column[np.isfinite(column)]).max(initial=0)) for column in values.T]
     annotations = list(table.annotations.items())[:_MOST_COLUMNS]
     names = [name for name, _ in annotations] + [table.column_name(index) for index in range(len(columns))]
-    head = "".join(f"<th>{html.escape(name[:80])}</th>" for name in [corner, *names])
+    head = "".join(
+        f"<th{' class=fs-words' * (at <= len(annotations))}>{html.escape(name[:80])}</th>"
+        for at, name in enumerate([corner, *names])
+    )
 
     def entry(row: int, column: int) -> str:
         if table.entries and re.fullmatch(r"-?\d{1,6}/\d{1,6}", table.entries[row][column]):

@@ -13,7 +13,7 @@ from core.table import Array
 from ..numbers import percent, tidy
 from ..scene import Label, Mark, Pane
 from ..space import viewpoint
-from ..style import GROUP_COLOURS, MUTED, PAPER, Trace, axis, figure, literal
+from ..style import GROUP_COLOURS, MUTED, PAPER, Trace, axis, faded, figure, literal
 
 HEIGHT = 470
 ROW_NUMBER = "row"
@@ -176,6 +176,9 @@ class Cloud:
 
     def _add_part(self, points: Array, look: Look, part: np.ndarray, name: str, paint: Trace) -> None:
         marker = paint | {"size": self.dot_size(len(points)), "opacity": 0.8}
+        if self.dim == 2 and isinstance(paint["color"], str):
+            # A see-through colour paints far faster than a see-through shape.
+            marker |= {"color": faded(paint["color"], 0.8), "opacity": 1}
         if self.dim == 2 and len(points) <= 500:
             marker["line"] = {"color": PAPER, "width": 0.5}
         if look.symbol:
