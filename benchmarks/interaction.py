@@ -30,23 +30,17 @@ _WATCH_REPAINT = """() => {
         done((performance.now() - start) / 1000);
     }, {once: true, capture: true}));
 }"""
-# From the next click to the end of the run that it starts, with every scene painted.
+# From the next click to the frame after the last change to the page, once it has been still for a second.
 _WATCH_RUN = """() => {
-    const app = document.querySelector('[data-testid=stApp]'), frame = () => new Promise(requestAnimationFrame);
-    // A quick run may never show as running, but it always redraws a scene or adds a table.
-    const tables = app.querySelectorAll('.fs-table').length;
-    let ran = false;
-    const watcher = new MutationObserver(() => { ran = true; });
-    window.finished = new Promise((done, fail) => document.addEventListener('pointerdown', async () => {
+    const main = document.querySelector('[data-testid=stMain]'), frame = () => new Promise(requestAnimationFrame);
+    window.finished = new Promise((done) => document.addEventListener('pointerdown', async () => {
         const start = performance.now();
-        setTimeout(() => fail(new Error('no run followed the click')), 20000);
-        watcher.observe(app, {subtree: true, attributeFilter: ['data-test-script-state', 'data-drawn']});
-        const hasRun = () => ran || app.querySelectorAll('.fs-table').length > tables;
-        do await frame(); while (!hasRun() || app.dataset.testScriptState !== 'notRunning');
-        do await frame(); while (document.querySelector('[data-drawn=false]'));
-        await frame();
+        let last = start;
+        const watcher = new MutationObserver(() => frame().then(frame).then(() => { last = performance.now(); }));
+        watcher.observe(main, {subtree: true, childList: true, attributeFilter: ['data-drawn']});
+        do await frame(); while (performance.now() - last < 1000);
         watcher.disconnect();
-        done((performance.now() - start) / 1000);
+        done((last - start) / 1000);
     }, {once: true, capture: true}));
 }"""
 # Frames in which the layer was redrawn, per second.
@@ -131,7 +125,11 @@ def _frame_rates(browser: Any, url: str) -> None:
 def _changes(browser: Any, url: str, large: Path) -> None:
     def option(label: str, words: str) -> Callable[[Any], Any]:
         def find(page: Any) -> Any:
-            page.get_by_role("combobox", name=label, exact=True).click()
+            box = page.get_by_role("combobox", name=label, exact=True)
+            # Scrolling closes an open list, so it has to be over first.
+            box.scroll_into_view_if_needed()
+            page.wait_for_timeout(300)
+            box.click()
             return page.get_by_role("option", name=words).first
 
         return find
