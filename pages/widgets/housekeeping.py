@@ -1,4 +1,4 @@
-"""Gives back the memory of users who have left."""
+"""The server's upkeep: it keeps to itself, and gives back the memory of users who have left."""
 
 import asyncio
 import gc
@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager
 from typing import Any
 
 import streamlit as st
-from streamlit import runtime
+from streamlit import net_util, runtime
 from streamlit.runtime.state import SessionState
 
 _SWEEP_SECONDS = 10
@@ -15,6 +15,8 @@ _SWEEP_SECONDS = 10
 
 @asynccontextmanager
 async def lifespan(_app: st.App) -> AsyncIterator[None]:
+    # To judge a connection from an unknown origin, Streamlit would ask an outside service for our address.
+    net_util.get_external_ip = lambda: None
     # The libraries' own objects stay for good, and need not be searched again in every sweep.
     gc.freeze()
     sweeper = asyncio.create_task(_sweep())
