@@ -230,6 +230,7 @@ def analyse_activity(
             output_components=settings.output_components,
             fold_by=settings.fold_by,
             folds=settings.folds,
+            is_centred_by_time=settings.centring == "cross_condition_mean",
             progress=progress,
         )
         weights = Table(fit.weights)

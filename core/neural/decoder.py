@@ -105,6 +105,7 @@ def fit_decoder(
     output_components: int | None = None,
     fold_by: FoldKind | None = None,
     folds: int = 10,
+    is_centred_by_time: bool = False,
     progress: Progress = None,
 ) -> FittedDecoder:
     """Ridge regression of `output` on `activity`, both channel × time or channel × condition × time.
@@ -116,6 +117,7 @@ def fit_decoder(
         output_components: fit, and score R² on, at most this many principal components of the output.
         fold_by: hold out whole conditions (the default from 3 conditions up) or contiguous blocks.
         folds: the most folds.
+        is_centred_by_time: both have lost their cross-condition mean, so each fold must take its own.
     """
     neurons, outputs = as_recording(activity), as_recording(output, "The output")
     check_paired(neurons, outputs)
@@ -127,23 +129,34 @@ def fit_decoder(
     samples, outputs = _lagged(neurons, outputs, lag)
     centred_values(neurons, "The activity")
     centred = centred_values(outputs, "The output")
-    # Outputs that depend on each other would otherwise add their rounding to the decoder's rank.
-    axes = triples(centred, outputs, output_components).u
+    axes = _output_axes(outputs, centred, output_components)
     targets = outputs.with_values(axes.T @ centred)
     held_out, validation = _folds(targets, fold_by, folds)
     check_affordable((neurons.channels, len(samples)), repeats=len(held_out) + 1)
     penalties = sorted({*PENALTIES, float(penalty or 0)})
-    errors = np.zeros(len(penalties))
+    errors, total = np.zeros(len(penalties)), 0.0
     for done, test in enumerate(held_out, 1):
-        errors += _held_out_errors(neurons, samples, targets.values, test, penalties, rank)
+        missed, spread = _held_out(neurons, samples, targets, test, penalties, rank, is_centred_by_time)
+        errors, total = errors + missed, total + spread
         if progress:
             progress(done / len(held_out))
     ridge = Ridge.of(neurons, samples)
-    if not len(ridge.parts.s) or not len(targets.values):
+    if not len(ridge.parts.s) or not total:
         raise InputError("The activity or the output does not vary over the samples that are fitted.")
-    r2 = dict(zip(penalties, (1 - errors / targets.size**2).tolist(), strict=True))
+    r2 = dict(zip(penalties, (1 - errors / total).tolist(), strict=True))
     chosen = penalties[errors.argmin()] if penalty is None else float(penalty)
     return FittedDecoder(chosen, r2, validation, lag, rank, ridge, targets, axes, outputs.mean)
+
+
+def _output_axes(outputs: Recording, centred: Array, components: int | None) -> Array:
+    """Orthonormal axes of the outputs. Those that depend on others must not add their rounding to the rank."""
+    if components is not None:
+        return triples(centred, outputs, components).u
+    # Each is judged at its own size, so that volts beside millimetres do not pass for rounding.
+    sizes = np.linalg.norm(outputs.values, axis=1, keepdims=True)
+    sizes[sizes == 0] = 1
+    alike = triples(centred / sizes, outputs.with_values(outputs.values / sizes))
+    return np.linalg.qr(sizes * alike.u).Q
 
 
 def _lagged(activity: Recording, output: Recording, lag: int) -> tuple[Indices, Recording]:
@@ -173,20 +186,28 @@ def _folds(targets: Recording, fold_by: FoldKind | None, most: int) -> tuple[lis
     return tests, f"{len(groups)} folds of whole conditions"
 
 
-def _held_out_errors(
+def _held_out(
     activity: Recording,
     samples: Indices,
-    targets: Array,
+    targets: Recording,
     test: Indices,
     penalties: list[float],
     rank: int | None,
-) -> list[float]:
-    """One fold's squared error at each penalty. Centring and λ come from the training samples alone."""
-    ridge = Ridge.of(activity, np.delete(samples, test))
-    training = np.delete(targets, test, axis=1)
+    is_centred_by_time: bool,
+) -> tuple[list[float], float]:
+    """One fold's SSE at each penalty, and its SST. Centring and λ come from the training samples alone."""
+    train = np.delete(np.arange(len(samples)), test)
+    held_out, outputs, baseline = activity.values[:, samples[test]], targets.values, None
+    if is_centred_by_time:
+        # About the mean of all conditions, a held-out one is minus the sum of the others, which a fit can learn.
+        baseline = activity.cross_condition_mean(samples[train])
+        held_out -= baseline[:, activity.time_index[samples[test]]]
+        outputs = outputs - targets.cross_condition_mean(train)[:, targets.time_index]
+    ridge = Ridge.of(activity, samples[train], baseline)
+    training = outputs[:, train]
     mean = training.mean(axis=1, keepdims=True)
     projected = (training - mean) @ ridge.parts.v
-    scores = ridge.parts.u.T @ (activity.values[:, samples[test]] - ridge.mean)
-    wanted = targets[:, test] - mean
+    scores = ridge.parts.u.T @ (held_out - ridge.mean)
+    wanted = outputs[:, test] - mean
     misses = (wanted - ridge.coefficients(projected, penalty, rank) @ scores for penalty in penalties)
-    return [squares(miss) for miss in misses]
+    return [squares(miss) for miss in misses], squares(outputs[:, test])

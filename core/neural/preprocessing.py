@@ -64,7 +64,7 @@ def preprocess(activity: Recording, settings: NeuralSettings) -> Preprocessed:
     check_size(activity, "The activity")
     neurons, notes = activity.channels, []
     divisors = _divisors(activity, settings.normalise, settings.softening)
-    silent = np.ptp(activity.values, axis=1) == 0
+    silent = activity.silent
     kept = np.arange(neurons)
     if silent.any() and not silent.all():
         fate = "left out" if settings.drop_silent else "kept; each adds a dimension and so lowers chance"

@@ -56,6 +56,14 @@ class Recording:
         with np.errstate(all="ignore"):
             return (self.values @ np.ones(self.samples))[:, None] / self.samples
 
+    @cached_property
+    def silent(self) -> Mask:
+        """The channels that never change."""
+        # Most show a change at once, which spares a pass over all their samples.
+        silent = np.ptp(self.values[:, :100], axis=1) == 0
+        silent[silent] = [not np.ptp(self.values[channel]) for channel in np.flatnonzero(silent)]
+        return silent
+
     def describe(self, channel: str = "neuron", condition: str = "condition") -> str:
         """`86 neurons × 8 conditions × 69 samples`."""
         lengths = self.present.sum(axis=1)
@@ -85,13 +93,16 @@ class Recording:
         cube[:, self.present] = self.values
         return cube
 
+    def cross_condition_mean(self, samples: Indices | slice = slice(None)) -> Array:
+        """channel × time, over the chosen samples, and 0 at a time that has none."""
+        times = self.time_index[samples]
+        sums = np.array([np.bincount(times, row[samples], self.duration) for row in self.values])
+        return sums / np.maximum(np.bincount(times, minlength=self.duration), 1)
+
     def less_cross_condition_mean(self) -> "Recording":
         if np.count_nonzero(self.present.any(axis=1)) < 2:
             raise InputError("Removing the cross-condition mean needs at least 2 conditions; there is 1.")
-        sums = np.zeros((self.channels, self.duration))
-        for times, values in self.by_condition():
-            sums[:, times] += values
-        means = (sums / np.maximum(self.present.sum(axis=0), 1))[:, self.time_index]
+        means = self.cross_condition_mean()[:, self.time_index]
         rest = self.with_values(np.subtract(self.values, means, out=means))
         return rest.rounded_like(self)
 

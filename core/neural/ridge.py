@@ -19,10 +19,15 @@ class Ridge:
     unit: float
 
     @classmethod
-    def of(cls, activity: Recording, samples: Indices) -> "Ridge":
+    def of(cls, activity: Recording, samples: Indices, baseline: Array | None = None) -> "Ridge":
+        """`baseline`, channel × time, is subtracted first."""
         # A silent neuron gets no weight, and leaving it out keeps the SVD on its fast route.
-        active = np.flatnonzero(np.ptp(activity.values, axis=1))
+        active = np.flatnonzero(~activity.silent)
         centred = activity.values[np.ix_(active, samples)]
+        if baseline is not None:
+            times = activity.time_index[samples]
+            for row, channel in zip(centred, active, strict=True):
+                row -= baseline[channel, times]
         mean = activity.values[:, :1].copy()
         mean[active] = remove_means(centred)
         parts = triples(centred, activity)

@@ -100,3 +100,36 @@ def test_any_odd_setting_gives_a_result_or_a_message(rng, name):
                 )
             except InputError as error:
                 assert str(error).endswith(".")
+
+
+BY_TIME = NeuralSettings(centring="cross_condition_mean")
+
+
+@pytest.mark.parametrize("shape", [(100, 2, 30), (200, 4, 30), (200, 8, 20)])
+def test_the_cross_condition_mean_does_not_leak_between_folds(rng, shape):
+    noise = analyse_activity(
+        rng.normal(size=shape), output=rng.normal(size=(2, *shape[1:])), settings=BY_TIME
+    )
+    assert noise.fit.r2_cv < 0.1
+
+
+def test_each_fold_takes_its_own_cross_condition_mean(rng):
+    activity = rng.normal(size=(5, 4, 12))
+    output = np.roll(activity[:2], 1, axis=2) + rng.normal(size=(2, 4, 12))
+    errors = total = 0
+    for held in range(4):
+        x, y = (
+            a - np.delete(a, held, 1).mean(1, keepdims=True) for a in (activity[..., :-1], output[..., 1:])
+        )
+        weights = np.delete(y, held, 1).reshape(2, -1) @ np.linalg.pinv(np.delete(x, held, 1).reshape(5, -1))
+        errors += np.sum((y[:, held] - weights @ x[:, held]) ** 2)
+        total += np.sum(y[:, held] ** 2)
+    fit = analyse_activity(activity, output=output, settings=replace(BY_TIME, lag=1, penalty=0)).fit
+    assert fit.r2_cv == pytest.approx(1 - errors / total)
+
+
+def test_an_output_in_small_units_keeps_its_dimension():
+    settings = NeuralSettings(penalty=0.1)
+    mixed = (TASK.output * np.array([1e-5, 1e3])[:, None, None]).astype(np.float32)
+    found, usual = (analyse(settings, output=output).variance for output in (mixed, TASK.output))
+    assert found.rank == 2 and found.potent_share == pytest.approx(usual.potent_share, rel=1e-5)
