@@ -58,31 +58,36 @@ def _tabs(asked: Request, study: Study) -> None:
             "control": ("Control", partial(chance.render, study)),
             "epochs": ("Epochs", partial(epochs.render, asked, study)),
             **_TOY,
-            "export": ("Export", partial(export.render, study)),
+            "tables": ("Tables", partial(export.in_tables, study)),
+            "python": ("Python", partial(export.in_python, study)),
         }
     )
 
 
 def _finding(analysis: NeuralAnalysis) -> list[text.Words]:
-    variance = analysis.variance
+    variance, quantity = analysis.variance, analysis.quantity
     if not variance.rank:
-        return ["The decoder is zero, so all the variance is ", ("output-null", NULL), "."]
+        return [f"The decoder is zero, so all the {quantity} is ", ("output-null", NULL), "."]
     if not variance.null.dim:
-        return ["The decoder reads every dimension, so all the variance is ", ("potent", ROW), "."]
+        return [f"The decoder reads every dimension, so all the {quantity} is ", ("potent", ROW), "."]
     share, luck, ceiling = (percent(x, 2) for x in (variance.potent_share, variance.chance, variance.ceiling))
     space = "putative potent space" if analysis.fit else "potent space"
-    return ["The ", (f"{space} holds {share}", ROW), f" of the variance (chance {luck}, ceiling {ceiling})."]
+    return [
+        "The ",
+        (f"{space} holds {share}", ROW),
+        f" of the {quantity} (chance {luck}, ceiling {ceiling}).",
+    ]
 
 
 def _echo(study: Study) -> str:
     analysis = study.analysis
     variance, fit = analysis.variance, analysis.fit
     is_simulated = study.sources.variables["activity"].code == "task.activity"
-    within = "" if analysis.preprocessed.axes is None else ", within the principal components"
     parts = [
         "Simulated: " * is_simulated + f"{analysis.inputs.echo}.",
         f"Difference: {analysis.inputs.condition_names[0]}." if analysis.settings.difference else "",
-        f"Dimensions: {variance.rank:,} potent, {variance.null.dim:,} null{within}.",
+        analysis.offset_sentence,
+        f"Dimensions: {variance.rank:,} potent, {variance.null.dim:,} null.",
         f"Cross-validated R² = {number(fit.r2_cv, digits=3)} (α = {fit.penalty:g}, lag {fit.lag})."
         if fit
         else "",
@@ -99,4 +104,5 @@ def _notes(study: Study) -> str:
         if analysis.fit
         else "Chance is what as many random dimensions hold, and the ceiling is the most that they could hold."
     )
+    reading *= bool(analysis.variance.rank and analysis.variance.null.dim)
     return " ".join(filter(None, [reading, epochs.summary(study), *analysis.notes, sampling_note(analysis)]))

@@ -9,8 +9,8 @@ import numpy as np
 from ..errors import InputError
 from ..stats.options import check_choice
 from ..table import Array, MatrixLike, Table
-from .arranging import mend_decoder
-from .checks import Progress, counted
+from .arranging import limit_rank, mend_decoder
+from .checks import Progress, counted, percent
 from .controls import Control, random_subspace_control, rotation_control, surrogate_control
 from .decoder import FittedDecoder, PenaltyCurve, fit_decoder
 from .inputs import Inputs, arrange_inputs
@@ -18,9 +18,12 @@ from .preprocessing import Preprocessed, preprocess, preprocess_output
 from .recording import Mask
 from .settings import NeuralSettings
 from .tuning import Tuning, tuning_ratio
-from .variance import Courses, PotentNull, potent_null
+from .variance import Courses, PotentNull, potent_null, split
 
 ControlKind: TypeAlias = Literal["uniform", "covariance_aligned", "surrogate"]
+
+# Up to this many outputs are as a rule the axes of one movement.
+_FEW_OUTPUTS = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +40,27 @@ class NeuralAnalysis:
 
     @property
     def sentence(self) -> str:
-        return self.variance.sentence(putative=self.fit is not None)
+        return self.variance.sentence(putative=self.fit is not None, quantity=self.quantity)
+
+    @property
+    def quantity(self) -> str:
+        """What the shares are of."""
+        whole = "sum of squares" if self.settings.centring == "none" else "variance"
+        if self.preprocessed.axes is None:
+            return whole
+        return f"{whole} in {counted(self.variance.activity.channels, 'component')}"
+
+    @cached_property
+    def offset_sentence(self) -> str:
+        """What centring takes from a difference, whose constant part is often the effect itself."""
+        if self.settings.difference is None or self.settings.centring != "mean":
+            return ""
+        variance = self.variance
+        whole = split(variance.activity, variance.spaces, np.zeros_like(variance.centre))
+        return (
+            f"Centring removes its constant part, {percent(1 - variance.total_ss / whole.total_ss)} of its sum of "
+            f"squares; with that part kept, the potent share is {percent(whole.potent_share)}."
+        )
 
     @property
     def method(self) -> str:
@@ -51,7 +74,7 @@ class NeuralAnalysis:
         if activity.channels >= activity.samples:
             notes.append(
                 f"{counted(activity.samples, 'sample')} cannot fill {activity.channels:,} dimensions, so "
-                "some null dimensions hold no variance and the variance per null dimension is low."
+                "the ceiling and the leading components hold more than they would of new data."
             )
         if self.fit is None:
             rescaled = self.settings.normalise is not None
@@ -60,6 +83,10 @@ class NeuralAnalysis:
             notes.append("The decoder is fitted on the movement epoch only.")
         if self.settings.output_components is not None:
             notes.append(f"R² is that of {counted(self.fit.targets.channels, 'output component')}.")
+        elif self.settings.rank is None and self.variance.rank > _FEW_OUTPUTS:
+            notes.append(
+                "Each output adds a potent dimension, however poorly it is predicted; a rank limits them."
+            )
         if self.settings.penalty is None:
             notes.append(
                 f"Cross-validation chose α = {self.fit.penalty:g}, so its R² is slightly optimistic."
@@ -187,7 +214,10 @@ class NeuralAnalysis:
                 report |= {"γ": self.tuning.gamma, "Tuning ratio": self.tuning.ratio}
         except InputError as error:
             report["Tuning ratio"] = str(error)
-        return report | {"Notes": " ".join(self.notes), "Settings": repr(self.settings)}
+        return report | {
+            "Notes": " ".join([*self.notes, self.offset_sentence]).strip(),
+            "Settings": repr(self.settings),
+        }
 
     @staticmethod
     def _by_neuron(values: Array, column: str) -> Table:
@@ -217,7 +247,7 @@ def analyse_activity(
         activity, decoder=decoder, output=output, labels=labels, times=times, settings=settings
     )
     preparation, movement = inputs.epochs(settings)
-    ready = preprocess(inputs.activity, settings)
+    ready = preprocess(inputs.activity, inputs.lost, settings)
     fit = None
     if inputs.output is not None:
         fitted = inputs.activity.present if movement is None else movement
@@ -235,6 +265,7 @@ def analyse_activity(
         )
         weights = Table(fit.weights)
     elif decoder is not None:
-        weights = ready.decoder(mend_decoder(decoder, settings.transpose_decoder, settings.bias_column))
+        mended = mend_decoder(decoder, settings.transpose_decoder, settings.bias_column)
+        weights = ready.decoder(limit_rank(mended, settings.rank))
     variance = potent_null(ready.activity, weights, centre=settings.centring != "none")
     return NeuralAnalysis(settings, inputs, ready, fit, variance, preparation, movement)

@@ -8,10 +8,12 @@ import numpy as np
 
 from ..errors import InputError
 from ..limits import check_cells
+from ..linalg.rank import rank_within_rounding
+from ..linalg.subspaces import subspaces
 from ..linalg.svd import check_count
 from ..table import Array, MatrixLike, Table, as_array, as_table, finite_table
 from .axes import Axes, check_axes, flat_labels, flat_times, is_pieces, shape_of
-from .checks import counted
+from .checks import MOST_DIMENSIONS, counted
 from .recording import Recording, source_precision, unchecked_recording
 
 _ORDER = ("channel", "condition", "time")
@@ -137,3 +139,19 @@ def mend_decoder(decoder: MatrixLike, transpose: bool = False, bias_column: int 
     width = table.shape[1]
     check_count(bias_column, width - 1, "The bias column", -width)
     return Table(np.delete(table.values, bias_column, axis=1), table.row_labels, precision=table.precision)
+
+
+def decoder_ranks(decoder: Table) -> tuple[int, int]:
+    """The rank that the decoder may have had before it was rounded to its digits, and the rank that it has."""
+    spaces = subspaces(decoder)
+    return rank_within_rounding(spaces) or spaces.rank, spaces.rank
+
+
+def limit_rank(decoder: Table, rank: int | None) -> Table:
+    """A decoder that reads only the `rank` directions to which this one is most sensitive."""
+    if rank is None:
+        return decoder
+    spaces = subspaces(decoder)
+    if check_count(rank, MOST_DIMENSIONS, "The rank") >= spaces.rank:
+        return decoder
+    return Table(spaces.row.basis(rank).T, precision=decoder.precision)

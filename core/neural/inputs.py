@@ -1,16 +1,17 @@
 """From raw arrays to the activity and output that are analysed, with a note of each step."""
 
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 
 from ..errors import InputError
 from ..stats.options import check_choice
-from ..table import Array, MatrixLike
+from ..table import Array
 from .arranging import arrange, average_by_label, difference, label_names, time_vector
-from .axes import AxesGuess, guess_axes
+from .axes import Axes, AxesGuess, Shape, guess_axes, shape_of
 from .checks import check_number, counted
+from .gaps import Missing, without_gaps
 from .recording import Mask, Recording, check_paired
 from .settings import Epoch, NeuralSettings
 
@@ -22,6 +23,7 @@ class Inputs:
     """Activity and output in their own units, after trimming, averaging and differencing.
 
     `echo` describes the activity as it was read, and `all_names` are the conditions before a difference.
+    `lost` and `gap_choice` are the `lost` and `choice` of `Complete`.
     """
 
     activity: Recording
@@ -33,6 +35,8 @@ class Inputs:
     times: Array
     time_unit: str
     notes: list[str]
+    lost: Mask
+    gap_choice: Missing | None
 
     @property
     def is_unequal(self) -> bool:
@@ -71,33 +75,26 @@ class Inputs:
         return inside
 
 
-def arrange_inputs(
-    activity: Any,
-    *,
-    decoder: MatrixLike | None = None,
-    output: Any = None,
-    labels: Any = None,
-    times: Any = None,
-    settings: NeuralSettings | None = None,
-) -> Inputs:
-    """The first half of `analyse_activity`: enough to echo the data and to offer its conditions and times."""
+def arrange_inputs(activity: Any, *, settings: NeuralSettings | None = None, **others: Any) -> Inputs:
+    """The first half of `analyse_activity`: enough to echo the data and to offer its conditions and times.
+
+    `others` are its `decoder`, `output`, `labels` and `times`.
+    """
     settings = settings or NeuralSettings()
-    axes = guess_axes(
-        activity,
-        decoder=decoder,
-        output=output,
-        labels=labels,
-        times=times,
-        activity_axes=settings.activity_axes,
-    )
+    check_choice(settings.missing, (None, *get_args(Missing)), "missing")
+    output, labels, times = map(others.get, ("output", "labels", "times"))
+    axes = guess_axes(activity, **others, activity_axes=settings.activity_axes)
     axes = replace(axes, output=settings.output_axes or axes.output)
     both = [arrange(activity, axes.activity)]
     if output is not None and axes.output:
         both.append(arrange(output, axes.output, "The output"))
         check_paired(*both)
-    echo = both[0].describe(condition="trial" if settings.average else "condition")
     names = label_names(labels, both[0].conditions)
-    both, notes = _complete(both, settings)
+    complete = without_gaps(both, settings.missing)
+    has_trials = settings.average or len(set(names)) < len(names)
+    echo = _echo(complete.recordings[0], shape_of(activity), axes.activity, has_trials)
+    both, trimming = _equalised(complete.recordings, settings)
+    notes = complete.notes + trimming
     if settings.average:
         if labels is None:
             raise InputError("Averaging trials needs a label for each.")
@@ -112,21 +109,24 @@ def arrange_inputs(
         both, shown = [difference(x, names, first, second) for x in both], [f"{first} − {second}"]
         notes.append(f"The input is condition {first} less condition {second}.")
     clock, unit = _time_axis(times, both[0].duration, settings)
-    return Inputs(both[0], both[1] if len(both) > 1 else None, axes, echo, shown, names, clock, unit, notes)
+    paired = both[1] if len(both) > 1 else None
+    return Inputs(
+        both[0], paired, axes, echo, shown, names, clock, unit, notes, complete.lost, complete.choice
+    )
 
 
-def _complete(both: list[Recording], settings: NeuralSettings) -> tuple[list[Recording], list[str]]:
-    """The recordings without gaps, and trimmed if asked."""
-    check_choice(settings.missing, (None, "drop"), "missing")
+def _echo(activity: Recording, shape: Shape, axes: Axes, has_trials: bool) -> str:
+    echo = activity.describe(condition="trial" if has_trials else "condition")
+    if len(set(shape)) == len(shape):
+        return echo
+    # Sizes that coincide would hide a wrong guess.
+    return f"{echo} (axes in the order {', '.join(axes).replace('channel', 'neuron')})"
+
+
+def _equalised(both: list[Recording], settings: NeuralSettings) -> tuple[list[Recording], list[str]]:
+    """The recordings, trimmed if asked."""
     check_choice(settings.unequal, ("keep", "trim"), "unequal")
     notes, wanted = [], both[0].present.copy()
-    if settings.missing == "drop":
-        gaps = np.any([np.isnan(recording.values).any(axis=0) for recording in both], axis=0)
-        wanted[both[0].present] = ~gaps
-        if gaps.all():
-            raise InputError("Every sample has a gap in some channel. Remove the channels that are empty.")
-        if gaps.any():
-            notes.append(f"{counted(gaps.sum(), 'sample')} with gaps left out.")
     rows = wanted[wanted.any(axis=1)]
     common = rows.all(axis=0)
     if (rows != common).any() and settings.unequal == "trim":

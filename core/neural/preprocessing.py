@@ -12,7 +12,7 @@ from ..stats.options import check_choice
 from ..table import Array, Table, as_array
 from .checks import MOST_DIMENSIONS, check_number, counted, percent
 from .components import centred_values, check_size, triples
-from .recording import Indices, Recording
+from .recording import Indices, Mask, Recording
 from .settings import Centring, NeuralSettings, Normalisation
 from .variance import check_decoder_width
 
@@ -59,19 +59,20 @@ def _inherited_precision(precision: float, source: Array, result: Array) -> floa
     return precision * max(1, len(source.T) * frobenius(source) / size) if 0 < size < np.inf else precision
 
 
-def preprocess(activity: Recording, settings: NeuralSettings) -> Preprocessed:
+def preprocess(activity: Recording, lost: Mask, settings: NeuralSettings) -> Preprocessed:
     check_choice(settings.centring, get_args(Centring), "centring")
+    check_number("The softening", settings.softening, 0)
     check_size(activity, "The activity")
     neurons, notes = activity.channels, []
     divisors = _divisors(activity, settings.normalise, settings.softening)
-    silent = activity.silent
-    kept = np.arange(neurons)
-    if silent.any() and not silent.all():
+    silent, unwanted = activity.silent & ~lost, lost
+    if silent.any() and not activity.silent.all():
         fate = "left out" if settings.drop_silent else "kept; each adds a dimension and so lowers chance"
         notes.append(f"{counted(silent.sum(), 'silent neuron')} {fate}.")
-        if settings.drop_silent:
-            kept, divisors = kept[~silent], divisors[~silent]
-            activity = activity.with_values(activity.values[kept])
+        unwanted = lost | (silent & settings.drop_silent)
+    kept = np.flatnonzero(~unwanted)
+    if unwanted.any():
+        activity, divisors = activity.with_values(activity.values[kept]), divisors[kept]
     activity = _scaled_and_centred(activity, divisors, settings.centring)
     axes = None
     if settings.neuron_components is not None:
@@ -117,14 +118,17 @@ def _divisors(recording: Recording, how: Normalisation | tuple[float, ...] | Non
     # Scaling a channel that varies only by rounding would turn that rounding into a signal.
     varies = ranges > 8 * recording.precision * np.abs(recording.mean[:, 0])
     if how == "soft_range":
-        check_number("The softening", softening, 0)
         return np.where(varies | (softening > 0), ranges + softening, 1)
     spreads = ranges if how == "range" else recording.values.std(axis=1, ddof=min(1, recording.samples - 1))
     return np.where(varies & (spreads > 0), spreads, 1)
 
 
 def _scaling(settings: NeuralSettings) -> str:
-    if settings.normalise is None:
-        return "No scaling"
-    by = {"range": "its range", "soft_range": f"its range + {settings.softening}", "zscore": "its SD"}
-    return f"Each neuron divided by {by.get(str(settings.normalise), 'a given number')}"
+    by = {"range": "its range", "soft_range": f"its range + {settings.softening:g}", "zscore": "its SD"}
+    scaled = [
+        f"each {channel} divided by {by.get(str(how), 'a given number')}"
+        for channel, how in (("neuron", settings.normalise), ("output", settings.normalise_output))
+        if how is not None
+    ]
+    words = " and ".join(scaled) or "no scaling"
+    return words[0].upper() + words[1:]

@@ -5,6 +5,7 @@ from typing import Any, Literal, TypeAlias
 
 from .axes import Axes
 from .decoder import FoldKind
+from .gaps import Missing
 from .tuning import EpochCentring
 
 Normalisation: TypeAlias = Literal["range", "soft_range", "zscore"]
@@ -20,7 +21,7 @@ class NeuralSettings:
         activity_axes, output_axes: the role of each axis, with a list as the first axis; None guesses.
         transpose_decoder, bias_column: from `decoder_offers`.
         bin_ms, times_in_seconds: the width of a sample where there is no time vector, and that vector's unit.
-        missing: "drop" leaves out samples with a gap in any channel; None refuses them.
+        missing: a gap costs its sample ("drop"), its neuron ("drop_neurons") or either ("auto"); None refuses it.
         unequal: "trim" keeps only the times that every condition has; "keep" uses every sample.
         average: average the trials that share a label.
         difference: the names of two conditions; the first less the second is analysed.
@@ -30,7 +31,7 @@ class NeuralSettings:
         centring: what is subtracted before the variance is divided.
         neuron_components, output_components: keep at most this many principal components.
         preparation, movement: first and last time, both included, in the units of the time axis.
-        lag, penalty, rank, fold_by, folds: as in `fit_decoder`.
+        lag, penalty, rank, fold_by, folds: as in `fit_decoder`. `rank` also limits a given decoder.
         epoch_centring: as `centring` in `tuning_ratio`.
     """
 
@@ -40,7 +41,7 @@ class NeuralSettings:
     bias_column: int | None = None
     bin_ms: float | None = None
     times_in_seconds: bool = False
-    missing: Literal["drop"] | None = None
+    missing: Missing | None = None
     unequal: Literal["keep", "trim"] = "keep"
     average: bool = False
     difference: tuple[str, str] | None = None

@@ -138,18 +138,16 @@ class PotentNull:
         """Each principal component's share of the variance."""
         return np.einsum("ij,ij->i", self.factor, self.factor)
 
-    def sentence(self, *, putative: bool = False) -> str:
+    def sentence(self, *, putative: bool = False, quantity: str = "variance") -> str:
         """The result in words, beside chance and the ceiling."""
         if self.rank == 0:
-            return "The decoder is zero, so no dimension is potent and all the variance is output-null."
+            return f"The decoder is zero, so no dimension is potent and all the {quantity} is output-null."
         if self.null.dim == 0:
-            return (
-                "The decoder reads every dimension, so there is no null space and all the variance is potent."
-            )
+            return f"The decoder reads every dimension, so there is no null space and all the {quantity} is potent."
         name = "putative potent" if putative else "potent"
         return (
             f"The {name} space ({self.rank:,} of {self.activity.channels:,} dimensions) holds "
-            f"{percent(self.potent_share)} of the variance, {self.potent_share / self.chance:.2f} times "
+            f"{percent(self.potent_share)} of the {quantity}, {self.potent_share / self.chance:.2f} times "
             f"chance ({percent(self.chance)}), against a ceiling of {percent(self.ceiling)}; "
             f"the null space holds {percent(self.null_share)}, where chance is {percent(self.null_chance)}."
         )

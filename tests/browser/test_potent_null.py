@@ -26,7 +26,7 @@ def test_golubs_recording_in_both_files(visit, shared):
     assert "6.39%" not in visitor.finding
     visitor.choose("Activity", "spikes (").choose("Decoder", "w (")
     assert "6.39% of the variance (chance 2.33%" in visitor.finding
-    visitor.upload(shared / "neural" / "golub2018_exampleData.mat").click("Export")
+    visitor.upload(shared / "neural" / "golub2018_exampleData.mat").click("Tables")
     assert potent_share(visitor) == pytest.approx(0.06394052099790039, rel=1e-6)
     assert "86 neurons × 8 conditions × 69 samples" in visitor.text and "6.394" in visitor.text
     saved = visitor.download(visitor.page.get_by_role("button", name="Potent basis"))

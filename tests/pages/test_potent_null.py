@@ -79,7 +79,7 @@ def test_every_tab_shows_the_example_from_one_analysis(mode):
     assert share(page) == pytest.approx(SHARE, rel=0.05 if mode == "fit" else 1e-9)
     for tab, name in (TABS | ({"penalty": "penalty"} if mode == "fit" else {})).items():
         assert name in page.set(tab=tab).scenes and not page.errors
-    assert analysis(page.set(tab="export", prep="-300,-100")) is first
+    assert analysis(page.set(tab="tables", prep="-300,-100")) is first
 
 
 def test_the_kaufman_preset_shows_the_effect():
@@ -124,7 +124,7 @@ def test_overlapping_epochs_get_a_message_and_keep_their_controls():
 def test_small_cases_work_on_every_tab(link, words):
     page = opened(**link, draws=199, epochs=1)
     assert words in page.text and not page.errors
-    for tab in ("trajectory", "control", "epochs", "export"):
+    for tab in ("trajectory", "control", "epochs", "tables", "python"):
         assert "variance" in page.set(tab=tab).scenes
     assert "<pre>" in "".join(part for part in page.session.shown.extras[0]() if isinstance(part, str))
 
@@ -257,7 +257,7 @@ def test_the_script_reproduces_the_page(case, tmp_path):
     for name, content in files.items():
         (tmp_path / name).write_bytes(content)
     (tmp_path / "fourspaces").symlink_to(Path(__file__).parents[2])
-    code = page.set(tab="export", draws=199).app.code[0].value
+    code = page.set(tab="python", draws=199).app.code[0].value
     done = subprocess.run(
         [sys.executable, "-c", code],
         cwd=tmp_path,
@@ -294,3 +294,43 @@ def test_the_planted_ratio(shared):
     page = recording(shared, "simulated_planted_ratio.npz", epochs=1, prep="1,20", move="21,50")
     assert "Tuning ratio 4.5 (γ = 2)" in page.text
     assert "Tuning ratio 4.5 (γ = 2)" in page.set(mode="fit", kaufman=1).text
+
+
+def test_a_decoder_saved_with_few_digits_gains_no_dimensions():
+    gain = np.vstack([0.0517 * TASK.decoder, TASK.decoder, np.zeros(60)])
+    page = add_file(opened(), "gain.csv", csv([f"{weight:.5g}" for weight in row] for row in gain))
+    assert "2 potent" in page.text and share(page) == pytest.approx(SHARE, rel=1e-4)
+    assert "4 potent" in page.set(digits="exact").text
+
+
+def test_the_newest_file_is_the_one_used():
+    page = add_file(opened(A="3 -3 0; 4 -4 0"), "w.csv", b"0,1\n")
+    assert share(add_file(page, "other.csv", b"1,0\n")) == pytest.approx(0.36)
+    assert share(add_file(page, "w.csv", b"0,2\n")) == pytest.approx(0.64)
+
+
+def test_a_neuron_that_is_lost_early_does_not_take_the_samples_with_it():
+    rates = TASK.activity.copy()
+    rates[3, 1:] = np.nan
+    page = opened().upload("lost.npz", npz(rates=rates, w=TASK.decoder))
+    others = potent_null(np.delete(rates, 3, 0), np.delete(TASK.decoder, 3, 1))
+    assert share(page) == pytest.approx(others.potent_share) and "1 neuron with gaps" in page.text
+    assert share(page.set(gaps="drop")) == pytest.approx(potent_null(rates[:, 0], TASK.decoder).potent_share)
+
+
+@pytest.mark.parametrize(
+    ("link", "words"),
+    [
+        ({"centre": "none"}, "% of the sum of squares (chance"),
+        ({"pcs": 6}, "% of the variance in 6 components (chance"),
+        ({"mode": "fit", "scale": "soft", "output_scale": "zscore"}, "+ 5 and each output divided by its SD"),
+        ({"A": "3 -3; 4 -4"}, "2 samples (axes in the order neuron, time)"),
+    ],
+)
+def test_the_heading_says_what_was_measured(link, words):
+    assert words in opened(**link).text
+
+
+def test_an_array_of_four_axes_is_not_passed_over_in_silence():
+    page = opened().upload("four.npz", npz(rates=np.ones((3, 4, 5, 6)), w=TASK.decoder[:, :5]))
+    assert "rates (3 × 4 × 5 × 6) has over three axes" in page.text

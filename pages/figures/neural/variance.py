@@ -25,10 +25,15 @@ def variance_scene(analysis: NeuralAnalysis) -> Scene:
         Bar("null", v.null_per_dimension, NULL, 3.5),
         Bar("chance", v.chance_per_dimension, NULL, 4.5),
     ]
+    whole, part = (
+        ("sum of squares", "Mean square")
+        if analysis.settings.centring == "none"
+        else ("variance", "Variance")
+    )
     scale = v.chance_per_dimension
     panes = [
-        Pane(bar_chart(shares, "Share of the variance", lambda share: percent(share, 2))),
-        Pane(bar_chart(each, "Variance per dimension", lambda value: number(value, scale))),
+        Pane(bar_chart(shares, f"Share of the {whole}", lambda share: percent(share, 2))),
+        Pane(bar_chart(each, f"{part} per dimension", lambda value: number(value, scale))),
         Pane(leading_courses(analysis), share=1.2),
     ]
     return Scene("variance", panes, 330)

@@ -47,10 +47,14 @@ class Variable:
 
 @dataclass(frozen=True, eq=False)
 class Catalogue:
-    """`added` variables come from the page's own files. `activity` is set where the user has settled it."""
+    """`added` variables come from the page's own files. `newest` are the last file's.
+
+    `activity` is set where the user has settled it.
+    """
 
     variables: dict[str, Variable]
     added: frozenset[str]
+    newest: frozenset[str]
     activity: str | None
 
     def signals(self) -> dict[str, Variable]:
@@ -66,7 +70,8 @@ def gather(dataset: Dataset, upload: Upload | None, files: tuple[Upload, ...]) -
             title = variable.title if is_single else f"{variable.title} in {file.name}"
             added[key if is_single else f"{file.name}.{key}"] = replace(variable, title=title)
     added = {key + "+" * (key in own): variable for key, variable in added.items()}
-    return Catalogue(own | added, frozenset(added), activity)
+    newest = frozenset(key for key, variable in added.items() if files[-1].source in variable.files)
+    return Catalogue(own | added, frozenset(added), newest, activity)
 
 
 def _of_matrix(dataset: Dataset) -> tuple[dict[str, Variable], str]:

@@ -20,15 +20,16 @@ from .study import Study
 _STATISTICS: tuple[chance.Statistic, ...] = ("share", "tuning")
 
 
-def render(study: Study) -> None:
-    analysis = study.analysis
-    left, right = st.columns([2, 3], gap="medium")
-    with left:
-        tables.show("figures", _figures(study.timed or analysis))
-    with right:
-        with st.container(horizontal=True):
-            _downloads(analysis)
-        snippet.show(script(study))
+def in_tables(study: Study) -> None:
+    with st.container(horizontal=True):
+        _downloads(study.analysis)
+    tables.show("figures", _figures(study.timed or study.analysis))
+
+
+def in_python(study: Study) -> None:
+    if any(variable.files for variable in study.sources.variables.values()) or study.dataset.upload:
+        text.aside("Run it in the folder that holds your files, with Fourspaces installed.")
+    snippet.show(script(study))
 
 
 def add_to_report(study: Study) -> None:

@@ -52,9 +52,12 @@ def _add(name: str, file: FileLike) -> str | None:
         return f"{name}: this page keeps up to {_MOST_FILES} files. Remove one first."
     try:
         with st.spinner("Opening the file…", show_time=True):
-            _files()[name] = Upload(name, open_source(file))
+            upload = Upload(name, open_source(file))
     except InputError as error:
         return f"{name}: {error}"
+    # A file that replaces one of its name becomes the newest.
+    _remove(name)
+    _files()[name] = upload
     for setting in _GUESSED:
         session().set(setting, None)
     return None

@@ -9,7 +9,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from core import NeuralSettings, arrange_inputs, decoder_offers, guess_axes, shape_of
-from core.neural.arranging import looks_like_seconds
+from core.neural.arranging import decoder_ranks, looks_like_seconds, mend_decoder
 from core.neural.axes import flat_labels
 from core.neural.inputs import Inputs
 
@@ -19,6 +19,8 @@ from ...widgets.dataset import Dataset
 from . import axes
 from .sources import Sources
 
+_GAPS: dict[Any, str] = {"drop": "Its sample", "drop_neurons": "Its neuron"}
+
 
 def arranged(
     dataset: Dataset, sources: Sources, panel: DeltaGenerator, offers: DeltaGenerator
@@ -26,14 +28,17 @@ def arranged(
     """The settings of the layout, and the inputs that they give before any difference is taken."""
     values = sources.values
     with panel:
-        settings = replace(_axes(sources), missing="drop", **_time(values.get("times")))
+        settings = replace(_axes(sources), missing="auto", **_time(values.get("times")))
         labels = [] if values.get("labels") is None else flat_labels(values["labels"])
         if len(set(labels)) < len(labels):
             settings = replace(
                 settings, average=controls.toggle("Average the trials of each label", "average")
             )
-        arrange = partial(arrange_inputs, **values, settings=settings)
-        inputs = dataset.cached("neural-inputs", (sources, settings), arrange, "Arranging…")
+        inputs = _inputs(dataset, "neural-inputs", sources, settings)
+        if usual := inputs.gap_choice:
+            settings = replace(settings, missing=controls.choice("A gap leaves out", "gaps", _GAPS, usual))
+            if settings.missing != usual:
+                inputs = _inputs(dataset, "neural-other-inputs", sources, settings)
         if inputs.is_unequal:
             lengths: dict[Any, str] = {"keep": "Use every sample", "trim": "Trim to the shared times"}
             settings = replace(settings, unequal=controls.choice("Unequal lengths", "unequal", lengths))
@@ -41,7 +46,13 @@ def arranged(
     if "decoder" in values:
         with offers:
             settings = replace(settings, **_mending(values["decoder"], inputs.activity.channels))
+            settings = replace(settings, rank=_rank(dataset, sources, settings))
     return settings, inputs
+
+
+def _inputs(dataset: Dataset, slot: str, sources: Sources, settings: NeuralSettings) -> Inputs:
+    arrange = partial(arrange_inputs, **sources.values, settings=settings)
+    return dataset.cached(slot, (sources, settings), arrange, "Arranging…")
 
 
 def _axes(sources: Sources) -> NeuralSettings:
@@ -83,10 +94,7 @@ def _mending(decoder: Any, neurons: int) -> dict[str, Any]:
     if not offers:
         return {}
     sizes = shape_text(size or 0 for size in shape_of(decoder))
-    st.space("xxsmall")
-    with st.container(horizontal=True, vertical_alignment="center"):
-        with st.container(width="content"):
-            text.aside(f"The decoder is {sizes}, for {counted(neurons, 'neuron')}.")
+    with _offer(f"The decoder is {sizes}, for {counted(neurons, 'neuron')}."):
         options = {0: "Leave it"} | {number: offer.label for number, offer in offers.items()}
         # A transpose can be told from the shapes, but not which column is the bias.
         chosen = controls.choice(
@@ -95,3 +103,26 @@ def _mending(decoder: Any, neurons: int) -> dict[str, Any]:
     if not chosen:
         return {}
     return {"transpose_decoder": offers[chosen].transpose_decoder, "bias_column": offers[chosen].bias_column}
+
+
+def _rank(dataset: Dataset, sources: Sources, settings: NeuralSettings) -> int | None:
+    """A Kalman gain saved as text has dependent rows, whose rounding would count as potent dimensions."""
+    decoder = mend_decoder(sources.values["decoder"], settings.transpose_decoder, settings.bias_column)
+    key = (sources.variables["decoder"], settings.transpose_decoder, settings.bias_column)
+    lower, rank = dataset.cached("neural-ranks", key, partial(decoder_ranks, decoder))
+    if lower == rank:
+        return None
+    with _offer(f"The decoder has rank {rank}, but is within its digits' rounding of rank {lower}."):
+        options = {"rounded": f"Use rank {lower}", "exact": f"Use rank {rank}"}
+        # Typed numbers are exact, as on every page.
+        usual = "rounded" if sources.variables["decoder"].files else "exact"
+        chosen = controls.choice("Decoder's rank", "digits", options, usual, label_visibility="collapsed")
+    return lower if chosen == "rounded" else None
+
+
+def _offer(reason: str) -> DeltaGenerator:
+    st.space("xxsmall")
+    row = st.container(horizontal=True, vertical_alignment="center")
+    with row.container(width="content"):
+        text.aside(reason)
+    return row

@@ -10,6 +10,8 @@ from core.neural.decoder import PENALTIES
 from ...widgets import controls
 
 _SCALINGS = {"none": "None", "range": "Range", "soft": "Soft range", "zscore": "Z-score"}
+# A soft range adds spikes per second, which mean nothing in an output's units.
+_OUTPUT_SCALINGS = {key: name for key, name in _SCALINGS.items() if key != "soft"}
 _NORMALISATIONS = {"none": None, "range": "range", "soft": "soft_range", "zscore": "zscore"}
 _CENTRINGS = {
     "mean": "Each neuron's mean",
@@ -63,7 +65,7 @@ def fitting() -> tuple[dict[str, Any], bool]:
         with st.container(horizontal=True):
             chosen["rank"] = _count("Rank (0 is full)", "rank")
             chosen["output_components"] = _count("Output PCs (0 is all)", "output-pcs")
-    how = controls.choice("Divide each output by", "output-scale", _SCALINGS)
+    how = controls.choice("Divide each output by", "output-scale", _OUTPUT_SCALINGS)
     folds = controls.select("Hold out", "folds", _FOLDS)
     chosen |= {"normalise_output": _NORMALISATIONS[how], "fold_by": None if folds == "auto" else folds}
     return chosen, is_preset

@@ -1,5 +1,6 @@
 """Which variable, column or typed text plays which part."""
 
+import math
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, NamedTuple
@@ -10,7 +11,7 @@ from core import InputError, Table, guess_variables, split_columns
 from core.neural.axes import Axes
 from core.neural.variables import VariableGuess
 
-from ...widgets import controls, snippet
+from ...widgets import controls, snippet, text
 from ...widgets.dataset import Dataset
 from ...widgets.state import session
 from . import typed
@@ -155,6 +156,10 @@ def picker(dataset: Dataset, catalogue: Catalogue, places: Places) -> Picker:
     signals = {key: variable.shape for key, variable in catalogue.signals().items()}
     own = {key: shape for key, shape in signals.items() if key not in catalogue.added}
     options = {key: catalogue.variables[key].caption for key, shape in signals.items() if len(shape) <= 3}
+    largest = max(own, key=lambda key: math.prod(size or 1 for size in own[key]), default=None)
+    if options and largest and largest not in options:
+        name = catalogue.variables[largest].caption
+        text.note(f"{name} has over three axes, so it is not offered. The Data page can slice it.")
     if not options:
         raise InputError(
             "The file has no array of up to three axes to serve as activity. The Data page can slice one."
@@ -170,7 +175,9 @@ def picker(dataset: Dataset, catalogue: Catalogue, places: Places) -> Picker:
     table = _load(dataset, "table", variable) if len(variable.shape) == 2 else None
     columns = TableColumns(table if isinstance(table, Table) else None)
     guess = _guess(catalogue, activity, columns)
-    prefers_fit = guess.output in catalogue.added and guess.decoder not in catalogue.added
+    prefers_fit = any(
+        guess.output in keys and guess.decoder not in keys for keys in (catalogue.added, catalogue.newest)
+    )
     can_fit = guess.output or columns.guessed["output"]
     usual_mode = "fit" if prefers_fit or (can_fit and not guess.decoder) else "given"
     with places.mode:
@@ -185,6 +192,12 @@ def _guess(catalogue: Catalogue, activity: str, columns: TableColumns) -> Variab
         shapes[activity] = (columns.table.shape[0], columns.table.shape[1] - len(others))
     signals = {key: shapes[key] for key in catalogue.signals()}
     partners, vectors = (guess_variables(some, activity, catalogue.added) for some in (signals, shapes))
+    # A second decoder or output is added in order to be used.
+    newest = {key: shape for key, shape in signals.items() if key == activity or key in catalogue.newest}
+    latest = guess_variables(newest, activity, catalogue.newest)
+    partners = replace(
+        partners, decoder=latest.decoder or partners.decoder, output=latest.output or partners.output
+    )
     guess = replace(
         partners, times=vectors.times, labels=vectors.labels if len(shapes[activity]) == 3 else None
     )

@@ -15,7 +15,7 @@ def over_time(study: Study) -> None:
     scene.show(study.dataset.cached("neural-courses", analysis, partial(courses.courses_scene, analysis)))
     text.note(
         "Each space is drawn along its own principal components, all on one scale, with each one's share of "
-        f"the variance. {courses.sampling_note(analysis)}"
+        f"the {analysis.quantity}. {courses.sampling_note(analysis)}"
     )
 
 
@@ -25,8 +25,9 @@ def trajectory(study: Study) -> None:
         text.line("The activity varies along one direction only, so it has no trajectory to draw.")
         return
     scene.show(trajectory_scene(analysis))
+    output = "fitted decoder's prediction" if analysis.fit else "output"
     text.note(
-        f"Dots mark the start. Null activity leaves the output as it is. {courses.sampling_note(analysis)}"
+        f"Dots mark the start. Null activity leaves the {output} as it is. {courses.sampling_note(analysis)}"
     )
 
 
@@ -40,6 +41,6 @@ def penalty(study: Study) -> None:
         )
         scene.show(penalty_scene(curve, fit.penalty, analysis.variance.chance))
         text.note(
-            f"At α = {fit.penalty:g}, R² is {number(fit.r2_cv, digits=3)} over {fit.validation} and "
-            f"{number(fit.r2_train, digits=3)} on the fitted samples. Ridge regression with λ = α‖X‖²/N."
+            f"At α = {fit.penalty:g}, R² is {number(fit.r2_cv)} over {fit.validation} and "
+            f"{number(fit.r2_train)} on the fitted samples. Ridge regression with λ = α‖X‖²/N."
         )

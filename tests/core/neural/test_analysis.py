@@ -133,3 +133,30 @@ def test_an_output_in_small_units_keeps_its_dimension():
     mixed = (TASK.output * np.array([1e-5, 1e3])[:, None, None]).astype(np.float32)
     found, usual = (analyse(settings, output=output).variance for output in (mixed, TASK.output))
     assert found.rank == 2 and found.potent_share == pytest.approx(usual.potent_share, rel=1e-5)
+
+
+def test_padding_and_empty_neurons_cost_no_recorded_value():
+    activity = TASK.activity.copy()
+    activity[:, 0, 50:] = activity[7] = np.nan
+    found = analyse(NeuralSettings(missing="drop"), activity=activity)
+    pieces = [np.delete(activity[:, c, : 61 if c else 50], 7, 0) for c in range(8)]
+    plain = analyse_activity(np.hstack(pieces), decoder=np.delete(TASK.decoder, 7, 1))
+    assert found.variance.potent_share == pytest.approx(plain.variance.potent_share)
+    assert found.variance.chance == 2 / 59 and "50 to 61 samples" in found.inputs.echo
+
+
+def test_a_gap_does_not_shift_the_lag(rng):
+    activity = rng.normal(size=(4, 3, 30))
+    output = np.roll(activity[:2], 2, axis=2)
+    activity[1, 0, 15] = output[0, 2, 20] = np.nan
+    settings = NeuralSettings(missing="auto", lag=2, penalty=0, preparation=(1, 8), movement=(9, 30))
+    fit = analyse_activity(activity, output=output, settings=settings).fit
+    assert fit.weights == pytest.approx(np.eye(4)[:2]) and fit.targets.samples == 3 * 20 - 4
+
+
+def test_a_difference_tells_what_centring_removes():
+    activity = np.array([[[4.0, 2], [0, 0]], [[1, -1], [0, 0]]])
+    settings = NeuralSettings(activity_axes=("channel", "condition", "time"), difference=("a", "b"))
+    found = analyse_activity(activity, decoder=[[1, 0]], labels=["a", "b"], settings=settings)
+    assert found.variance.potent_share == pytest.approx(0.5)
+    assert "81.8% of its sum" in found.offset_sentence and "share is 90.9%" in found.offset_sentence
