@@ -2,6 +2,7 @@
 
 import http.client
 import time
+from contextlib import ExitStack
 
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
@@ -16,8 +17,9 @@ class Client:
 
     def __init__(self, url: str, page: str) -> None:
         self.host, self.page = url.removeprefix("http://"), page
-        self.socket = connect(
-            f"ws://{self.host}/_stcore/stream", max_size=None, proxy=None, ping_interval=None
+        self._open = ExitStack()
+        self.socket = self._open.enter_context(
+            connect(f"ws://{self.host}/_stcore/stream", max_size=None, proxy=None, ping_interval=None)
         )
         self.widgets: dict[str, str] = {}
         self.errors: list[str] = []
@@ -43,7 +45,7 @@ class Client:
         return self._rerun(state)
 
     def leave(self) -> None:
-        self.socket.close()
+        self._open.close()
 
     def _put(self, path: str, name: str, content: bytes) -> None:
         web = http.client.HTTPConnection(self.host, timeout=_TIMEOUT)

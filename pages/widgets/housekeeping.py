@@ -16,7 +16,7 @@ _SWEEP_SECONDS = 10
 @asynccontextmanager
 async def lifespan(_app: st.App) -> AsyncIterator[None]:
     # To judge a connection from an unknown origin, Streamlit would ask an outside service for our address.
-    net_util.get_external_ip = lambda: None
+    net_util.get_external_ip = lambda: None  # type: ignore[assignment]
     # The libraries' own objects stay for good, and need not be searched again in every sweep.
     gc.freeze()
     sweeper = asyncio.create_task(_sweep())
