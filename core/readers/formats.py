@@ -110,9 +110,20 @@ def _npy(name: str, opener: Callable[[], IO[bytes]]) -> Stored:
 def _npz(data: bytes) -> Contents:
     archive = zipfile.ZipFile(io.BytesIO(data))
     members = [member for member in archive.namelist() if member.endswith(".npy")]
-    if {"format.npy", "shape.npy", "data.npy"} <= set(members):
-        raise InputError("This is a SciPy sparse file. Save it with scipy.io.mmwrite, or as a dense array.")
-    return {member[:-4]: _npy(member[:-4], partial(archive.open, member)) for member in members}
+    arrays = {member[:-4]: _npy(member[:-4], partial(archive.open, member)) for member in members}
+    if not {"format", "shape", "data"} <= arrays.keys():
+        return arrays
+    check_unpacked(sum(member.file_size for member in archive.infolist()))
+
+    def load() -> Any:
+        from scipy.sparse import load_npz
+
+        matrix: Any = load_npz(io.BytesIO(data))
+        if hasattr(matrix, "check_format"):  # Indices out of range would be written to memory unchecked.
+            matrix.check_format()
+        return matrix.toarray()
+
+    return {"matrix": stored_array("matrix", tuple(arrays["shape"].load()), np.dtype(float), load)}
 
 
 def _parquet(data: bytes) -> Contents:

@@ -1,13 +1,18 @@
 """Header rows → column names, and whether a row of numbers is a header."""
 
+import re
+
 import numpy as np
 
 from ..table import Array
 from .grid import EMPTY, NUMBER, WORD, Grid, Indices, Mask
+from .names import is_also_label, is_heading
 
 
-def is_numeric_header(grid: Grid, rows: Indices, columns: Indices, numeric: Mask, notes: list[str]) -> bool:
-    """Whether the first of these rows names the columns (wavelengths, years, 0 1 2 …) and is no data."""
+def is_numeric_header(
+    grid: Grid, rows: Indices, columns: Indices, numeric: Mask, notes: list[str]
+) -> bool | None:
+    """Whether the first of these rows names the columns (wavelengths, years, 0 1 2 …). None if it is open."""
     if len(rows) < 2:
         return False
     kinds = grid.kinds[np.ix_(rows, columns)]
@@ -18,12 +23,19 @@ def is_numeric_header(grid: Grid, rows: Indices, columns: Indices, numeric: Mask
     used = numeric & (kinds[0] == NUMBER)
     values = grid.numbers[np.ix_(rows, columns[used])]
     first, body = values[0], values[1:]
-    with np.errstate(all="ignore"):
-        if len(first) < 2 or not _is_ordered(first):
+    if labelled:
+        label, *others = grid.text(rows, columns[corner])
+        if is_one_of(label, others):
             return False
+        if is_heading(label) and label not in others and not any(map(is_heading, others)):
+            return None if is_also_label(label) and not (len(first) > 3 and is_ordered(first)) else True
+    with np.errstate(all="ignore"):
+        if len(first) < 2 or not is_ordered(first):
+            codes = len(set(first)) == len(first) > 3 and np.all(first % 1 == 0)
+            return None if labelled and codes and np.mean(body % 1 > 0) > 0.8 else False
         if kinds[0, corner] == WORD and not labelled and len(first) > 2:
             return True
-        if kinds[0, corner] == EMPTY and _is_ordered(grid.numbers[rows[1:], columns[corner]]):
+        if kinds[0, corner] == EMPTY and is_ordered(grid.numbers[rows[1:], columns[corner]]):
             return len(rows) > 2
         even = _is_even(first) and not any(_is_even(row) for row in body[:3])
         whole = np.all(first == np.round(first)) and np.any(body % 1 > 0)
@@ -34,18 +46,27 @@ def is_numeric_header(grid: Grid, rows: Indices, columns: Indices, numeric: Mask
         low, high = np.fmin.reduce(body, axis=None), np.fmax.reduce(body, axis=None)
         apart = len(body) > 2 and np.all(np.maximum(first - high, low - first) > 3 * (high - low))
     counts_from_zero = first[0] == 0 and first[1] == 1 and whole and len(first) > 3
-    if even and (labelled or len(first) >= 8 or counts_from_zero or (kinds[0, numeric] == WORD).any()):
+    distinct = labelled and (whole or first.min() > high)
+    if even and (distinct or len(first) >= 8 or counts_from_zero or (kinds[0, numeric] == WORD).any()):
         return True
     if (years or apart) and (labelled or even or len(first) > 4):
         return True
+    alone = len(first) >= 10 and not any(map(is_ordered, body))
+    if alone or (labelled and (even or (whole and len(first) > 3))):
+        return None
     if even or years or apart:
         notes.append(f"Row {rows[0] + 1} is read as data. If it names the columns, choose it as header row.")
     return False
 
 
-def _is_ordered(values: Array) -> bool:
-    steps = np.diff(values)
-    return bool(np.all(steps > 0) or np.all(steps < 0))
+def is_one_of(label: str, others: list[str]) -> bool:
+    """Whether a label is numbered like another: `s1` and `s2`."""
+    stem = re.sub(r"\d+", "0", label)
+    return "0" in stem and any(re.sub(r"\d+", "0", other) == stem for other in others)
+
+
+def is_ordered(values: Array) -> bool:
+    return bool(np.all(values[1:] > values[:-1]) or np.all(values[1:] < values[:-1]))
 
 
 def _is_even(values: Array) -> bool:

@@ -8,16 +8,13 @@ import numpy as np
 from ..errors import InputError
 from .choices import Choices
 from .grid import EMPTY, NUMBER, WORD, Grid, Indices, Mask, listing, parse_range
-from .headers import is_numeric_header, is_one_short, names_row
+from .headers import is_numeric_header, is_one_of, is_one_short, names_row
+from .names import is_heading
+from .summaries import closing_summaries, inner_summaries, is_false_total
 
 _COMMENT = re.compile(r"#|%|//|```")
 _FOOTNOTE = re.compile(r"(?i)[*†]|(notes?|sources?)\b|(\S+ ){3}")
-# Alone at the end of a table, these are more likely a person or a place.
-_ALSO_NAMES = {"max", "min", "sd", "sem"}
-_SUMMARY = re.compile(
-    r"(?i)((grand |sub)?totals?|sum|summe|gesamt|mean|average|avg|median|sd|sem|std|st\.? ?dev|min|max)"
-    r"( \(.*\))?\W*"
-)
+_UNIT_SIGN = re.compile(r"[/%(\[µμ°]|^(pp[mb]|[mnkc]?[glmsM])$", re.I)
 
 
 @dataclass
@@ -29,6 +26,8 @@ class Layout:
     header: int | None = None
     above: list[int] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    # Set where two readings give different numbers: why no table is read until one is chosen.
+    doubt: str | None = None
 
 
 def count(mask: Mask, axis: int) -> Indices:
@@ -51,6 +50,7 @@ def find_layout(grid: Grid, choices: Choices) -> Layout:
         if whole.above and whole.above[-1] < layout.rows[0] <= whole.rows[-1]:
             layout.header = whole.header if layout.header is None else layout.header
             layout.above = whole.above if layout.header in whole.above else []
+            layout.doubt = None
     if layout.header is not None:
         layout.above = sorted({layout.header, *layout.above})
     return layout
@@ -66,6 +66,7 @@ class _Survey:
 
     def __init__(self, grid: Grid, rows: slice, columns: slice) -> None:
         self.grid, self.top = grid, rows.start
+        self.doubt: str | None = None
         self.columns = np.arange(columns.start, columns.stop)
         self.kinds = kinds = grid.kinds[rows, columns]
         number, word = kinds == NUMBER, kinds == WORD
@@ -111,11 +112,11 @@ class _Survey:
             start += int((self.filled[start:stop] * 2 > self.width).argmax())
         keep = (self.filled > 0) & ~self.comment
         keep[:start] = keep[stop:] = False
-        self._drop_remarks(
-            keep, [choices.header_row - 1] if choices.header_row else [self.top + row for row in above]
-        )
-        if not choices.cells:
-            self._drop_summaries(keep, notes)
+        headers = [choices.header_row - 1] if choices.header_row else [self.top + row for row in above]
+        self._drop_remarks(keep, headers)
+        if headers:
+            self._drop_repeats(keep, headers[-1])
+        self._drop_summaries(keep, bool(choices.cells), notes)
         rows = np.flatnonzero(keep)
         if not self.data[rows].any():
             raise InputError("No rows of numbers were found. Check the header row and the cell range.")
@@ -128,7 +129,7 @@ class _Survey:
             notes.append(f"Empty rows skipped inside the table: {empty:,}.")
         above = [self.top + row for row in above]
         header = names_row(self.grid, above, self.columns[self.numeric]) if above else None
-        return Layout(self.top + rows, self.columns, header, above, notes)
+        return Layout(self.top + rows, self.columns, header, above, notes, self.doubt)
 
     def _largest_block(self) -> tuple[int, int]:
         """An empty row and then a row with no numbers, or a narrow one at the end, starts something else."""
@@ -176,8 +177,16 @@ class _Survey:
         body = rows[len(before) :]
         if not body.size:
             return [], start
-        if is_numeric_header(self.grid, self.top + body[:200], self.columns, self.numeric, notes):
-            return [int(body[0])], int(body[0]) + 1
+        first = int(body[0])
+        is_header = is_numeric_header(self.grid, self.top + body[:200], self.columns, self.numeric, notes)
+        if is_header:
+            grouped = first - 1 in before and self._is_group_row(first - 1)
+            return [first - 1] * grouped + [first], first + 1
+        if is_header is None:
+            self.doubt = (
+                f"The numbers in row {self.top + first + 1} can be column names or data. "
+                f"Choose header row {self.top + first + 1} if they are names, or 0 if they are data."
+            )
         sparse = before[self.data[before] & ~self.wordy[before]]
         touching = sparse.size and (ranged or sparse[0] + len(sparse) == body[0])
         return [], int(sparse[0] if touching else body[0])
@@ -194,7 +203,14 @@ class _Survey:
 
     def _has_values(self, row: int) -> bool:
         texts = self.grid.text(self.top + row, self.columns[self.numeric][:50])
-        return bool(self.numbers[row]) or all(re.match(r"[<>≤≥] ?[\d.]|$", text) for text in texts)
+        if self.numbers[row] or all(re.match(r"[<>≤≥]|$", text) for text in texts):
+            return True
+        if self.kinds[row, 0] != WORD or self.numeric[0]:
+            return False
+        # A sample whose every entry is "lost" is no row of units.
+        label, *others = self.first_text(np.append(row, row + np.flatnonzero(self.data[row:])[:20]))
+        same = len(set(texts)) == 1 < len(texts) and not _UNIT_SIGN.search(texts[0])
+        return is_one_of(label, others) or (same and not is_heading(label))
 
     def _is_group_row(self, row: int) -> bool:
         """Names over merged cells, as opposed to a title or a `key, value` line."""
@@ -230,26 +246,29 @@ class _Survey:
             elif trailing and prose and (2 * self.filled[row] <= self.width or _FOOTNOTE.match(text)):
                 keep[row] = False
 
-    def _drop_summaries(self, keep: Mask, notes: list[str]) -> None:
-        """Rows at the end that are named Total, Mean or the like, or are unnamed and hold the sums."""
-        rows = np.flatnonzero(keep)
-        labels = np.flatnonzero(self.kinds[rows[len(rows) // 2]] == WORD) if rows.size else rows
-        found = {}
-        while len(rows) > 2:
-            row, rows = rows[-1], rows[:-1]
-            words = self.grid.text(self.top + row, self.columns[self.kinds[row] == WORD][:1])
-            if words and _SUMMARY.fullmatch(words[0]):
-                found[row] = words[0]
-            elif not words and labels.size and self.numbers[row] and self._holds_sums(row, rows):
-                found[row] = "sums"
-            else:
-                break
-        if len(found) > 1 or any(name.lower() not in _ALSO_NAMES for name in found.values()):
-            keep[list(found)] = False
-            notes.append(f"The last rows sum up the others: {listing([*found.values()][::-1])}.")
+    def _drop_repeats(self, keep: Mask, header: int) -> None:
+        """A header of numbers, met again over the next plate."""
+        numbered = self.columns[self.grid.kinds[header, self.columns] == NUMBER]
+        if len(numbered) < 2:
+            return
+        rows, names = self.top + np.flatnonzero(keep), self.grid.text(header, self.columns)
+        for column in numbered[:10]:
+            rows = rows[self.grid.numbers[rows, column] == self.grid.numbers[header, column]]
+        keep[[row - self.top for row in rows.tolist() if self.grid.text(row, self.columns) == names]] = False
 
-    def _holds_sums(self, row: int, others: Indices) -> bool:
-        columns = self.columns[self.kinds[row] == NUMBER]
-        with np.errstate(all="ignore"):
-            sums = np.nansum(self.grid.numbers[np.ix_(self.top + others, columns)], axis=0)
-            return np.allclose(sums, self.grid.numbers[self.top + row, columns], rtol=1e-6, atol=0)
+    def _drop_summaries(self, keep: Mask, ranged: bool, notes: list[str]) -> None:
+        """A chosen range keeps its last rows, whatever they are named."""
+        rows = self.top + np.flatnonzero(keep)
+        if not rows.size:
+            return
+        closing = {} if ranged else closing_summaries(self.grid, rows, self.columns)
+        if not (found := inner_summaries(self.grid, rows, self.columns) | closing):
+            return
+        keep[[row - self.top for row in found]] = False
+        notes.append(f"Rows that sum up the others: {listing(list(dict.fromkeys(found.values())))}.")
+        rows, last = self.top + np.flatnonzero(keep), max(found)
+        if closing and is_false_total(self.grid, found, rows, self.columns):
+            self.doubt = (
+                f"Row {last + 1} is named “{found[last]}” but does not hold the sums. Choose the cell range "
+                f"{rows[0] + 1}:{last + 1} to keep it, or {rows[0] + 1}:{rows[-1] + 1} to leave it out."
+            )

@@ -14,6 +14,7 @@ from ..errors import InputError
 from ..table import Table, as_array, precision_of
 from .choices import Choices
 from .grid import Indices, shorten
+from .labels import one_spelling
 from .tabulate import Draft
 
 
@@ -96,7 +97,9 @@ def finish(draft: Draft, choices: Choices, labels_of: Callable[[str], list[str]]
         table = table.take(rows)
     if columns is not None:
         table = replace(table.transposed().take(columns).transposed(), annotations=table.annotations)
-    return table
+    notes = list(table.notes)
+    groups = {name: one_spelling(column, notes) for name, column in table.annotations.items()}
+    return replace(table, annotations=groups, notes=notes)
 
 
 def _without_strays(table: Table, problems: NDArray[np.bool_], draft: Draft, choices: Choices) -> Table:
@@ -113,7 +116,7 @@ def _without_strays(table: Table, problems: NDArray[np.bool_], draft: Draft, cho
     if np.isinf(table.values[row, column]):
         raise InputError(f"The value in {where} is infinite.{others} Correct it, or read it as a gap.")
     raise InputError(
-        f"The entry in {where} is not a number, although most of its column is.{others} Correct it, "
+        f"The entry in {where} is not a number, but its column holds numbers.{others} Correct it, "
         "read stray words as gaps or as text, or choose another header row or cell range."
     )
 
@@ -137,7 +140,7 @@ def _labelled(table: Table, choices: Choices, labels_of: Callable[[str], list[st
 def find_positions(
     wanted: str | Sequence[int | str] | None, labels: list[str] | None, size: int, noun: str
 ) -> Indices | None:
-    """In a list, an int is a position and a str a label. In text, numbers are positions."""
+    """In a list, an int is a position and a str a label. In text, a number is a position if there is one."""
     if wanted is None:
         return None
     by_label: dict[str, list[int]] = {}
@@ -151,6 +154,8 @@ def find_positions(
             return by_label[part]
         span = re.fullmatch(r"(\d{1,9})(?:\s*[-–:]\s*(\d{1,9}))?", str(part))
         if not span or not 1 <= int(span[1]) <= int(span[2] or span[1]) <= size:
+            if isinstance(part, str) and part in by_label:
+                return by_label[part]
             raise InputError(f"There is no {noun} {shorten(str(part))}: they run from 1 to {size:,}.")
         return range(int(span[1]) - 1, int(span[2] or span[1]))
 

@@ -41,12 +41,16 @@ class Item:
 
 @dataclass(frozen=True)
 class Preview:
-    """A window on the raw cells, with their row numbers and column letters, and the whole's shape."""
+    """A window on the raw cells, with their row numbers and column letters, and the whole's shape.
+
+    `names` has a frame's column names, which are in none of its rows.
+    """
 
     cells: list[list[str]]
     rows: list[int]
     columns: list[str]
     shape: tuple[int, int]
+    names: list[str] | None = None
 
 
 class Source:
@@ -95,7 +99,7 @@ class Source:
             if stored.kind == "sheet":
                 grid = self._grid(name, chosen)
                 chosen = replace(chosen, separator=grid.separator)
-                return Plan(grid, chosen).choices
+                return replace(_plan_despite(grid, chosen).choices, **chosen.keywords())
             if stored.kind == "frame":
                 return replace(chosen, label_column=frame_table(self._load(name), chosen.label_column)[1])
             if stored.kind in ("numeric", "group"):
@@ -126,7 +130,10 @@ class Source:
             cells = transpose([column_text(whole.iloc[rows], column) for column in columns])
         else:
             cells = [[as_text(whole[row, column]) for column in columns] for row in rows]
-        return Preview(cells, [row + 1 for row in rows], [letters(c) for c in columns], (height, width))
+        names = [as_text(whole.columns[column]) for column in columns] if kind == "frame" else None
+        return Preview(
+            cells, [row + 1 for row in rows], [letters(c) for c in columns], (height, width), names
+        )
 
     def array(self, item: str | None = None) -> Array:
         """The item with all its axes. A group's members are stacked along a new first axis."""
@@ -207,6 +214,19 @@ class Source:
             check_cells(self._contents[name].shape, f"“{name}”")
             return join({member: self._load(member) for member in self._load(name)}, name)
         return Draft(flatten(self._numbers(name), name, choices, kind == "group"))
+
+
+def _plan_despite(grid: Grid, choices: Choices) -> Plan:
+    """The plan without whichever one choice rules out any."""
+    for tried in (
+        choices,
+        replace(choices, label_column=None),
+        replace(choices, header_row=None),
+        replace(choices, cells=None),
+    ):
+        with suppress(InputError):
+            return Plan(grid, tried)
+    return Plan(grid, Choices())
 
 
 def open_source(source: FileLike) -> Source:

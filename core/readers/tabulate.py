@@ -11,11 +11,13 @@ from ..errors import InputError
 from ..table import Table
 from .choices import Choices
 from .grid import EMPTY, NUMBER, WORD, Grid, Indices, address, letters, listing
-from .headers import column_names, header_texts
-from .labels import chosen_column, distinct, naming_column
+from .headers import column_names, header_texts, is_ordered
+from .labels import chosen_column, distinct, is_naming, naming_column, unmerged
 from .layout import count, find_layout
+from .names import is_group, is_heading, names_rows
 
 _DATE_NAME = re.compile(r"(?i)(?<![a-z])(date|datum|datetime|fecha)(?![a-z])")
+_PAST_LIMIT = re.compile(r"(?i)[<>≤≥] ?([\d.,]+(e-?\d+)?|[a-z]{2,4})|b\.?[dq]\.?l\.?|b?lo[dq]|undetermined")
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,9 @@ class Plan:
             self.names = column_names(grid, layout.header, layout.above, rows)
         allowed = 0 if choices.strays == "text" else self.numbers
         numeric = (self.numbers > 0) & (self.words <= allowed)
+        if choices.strays != "text":
+            mixed = np.flatnonzero((self.numbers > 0) & ~numeric)
+            numeric[mixed] = [self._is_censored(column) for column in mixed.tolist()]
         self.dates = [column for column in np.flatnonzero(numeric).tolist() if self._is_serial_date(column)]
         numeric[self.dates] = False
         inside = np.isin(np.arange(len(numeric)), layout.columns)
@@ -59,6 +64,11 @@ class Plan:
             numeric[self.label] = False
         self.numeric = np.flatnonzero(numeric & inside)
         self.textual = [column for column in self.texts if inside[column] and column != self.label]
+
+    def _is_censored(self, column: int) -> bool:
+        """A measurement stays one, however many of its entries are under the detection limit."""
+        worded = self.rows[self.grid.kinds[self.rows, column] == WORD][:50]
+        return all(map(_PAST_LIMIT.fullmatch, self.grid.text(worded, column)))
 
     def _is_serial_date(self, column: int) -> bool:
         """A date that lost its format: named so, and in days since 1900 or written like 20240131."""
@@ -76,8 +86,19 @@ class Plan:
             others = any(self.names[first + 1 :]) and self.numbers[first + 1 :].any()
             if unnamed and others and (self.words[first] or self._is_index(first, inside)):
                 return first
+            start = max(first, int(self.layout.columns[0]))
+            named = names_rows(self.names[start]) and self.numbers[start + 1 :].any() and inside.sum() > 1
+            if named and self._holds_names(start):
+                return start
             return naming_column({c: texts for c, texts in self.texts.items() if c not in self.dates})
         return chosen_column(chosen, self.names)
+
+    def _holds_names(self, column: int) -> bool:
+        """Fractions under `Id` or `Probe` are measurements, unless they run in order like wavelengths."""
+        values = self.grid.numbers[self.rows[:10_000], column]
+        with np.errstate(all="ignore"):
+            fits = self.words[column] or not np.any(values % 1 > 0) or is_ordered(values)
+        return bool(fits) and is_naming(self.grid.text(self.rows[:10_000], column))
 
     def _is_index(self, column: int, inside: NDArray[np.bool_]) -> bool:
         return self.filled[column] == len(self.rows) and not (self.given.cells and inside.sum() == 1)
@@ -86,6 +107,8 @@ class Plan:
     def choices(self) -> Choices:
         """The given choices, with every guess filled in."""
         used = np.intersect1d(self.layout.columns, np.flatnonzero(self.filled))
+        if self.layout.doubt:
+            return replace(self.given, separator=self.grid.separator, decimal=self.grid.decimal)
         return replace(
             self.given,
             cells=self.given.cells or f"{address(self.rows[0], used[0])}:{address(self.rows[-1], used[-1])}",
@@ -100,20 +123,26 @@ class Plan:
 
     def draft(self) -> Draft:
         grid, layout, rows = self.grid, self.layout, self.rows
-        if grid.doubt:
-            raise InputError(grid.doubt)
+        if doubt := grid.doubt or layout.doubt:
+            raise InputError(doubt)
         self._check_lengths()
+        self._check_commas()
+        self._check_neighbours()
         self._check_texts()
         notes = [*grid.notes, *layout.notes, *self._notes()]
         names = distinct([self.name(column) for column in [*self.numeric.tolist(), *self.textual]], notes)
         labels = None
         if self.label is not None:
             labels = self.texts.get(self.label) or grid.text(rows, self.label)
+        groups = {
+            name: unmerged(name, self.texts[column], notes) if is_group(name) else self.texts[column]
+            for name, column in zip(names[len(self.numeric) :], self.textual, strict=True)
+        }
         table = Table(
             _block(grid.numbers, rows, self.numeric),
             labels,
             None if layout.header is None else names[: len(self.numeric)],
-            {name: self.texts[c] for name, c in zip(names[len(self.numeric) :], self.textual, strict=True)},
+            groups,
             notes,
         )
         about = {}
@@ -121,9 +150,46 @@ class Plan:
             if row != layout.header:
                 texts = header_texts(grid, row, rows)
                 title = "" if self.label is None else texts[self.label]
-                about[title or f"row {row + 1}"] = [texts[column] for column in self.numeric]
+                title, cells = title or f"row {row + 1}", [texts[column] for column in self.numeric]
+                about[title] = unmerged(title, cells, notes) if row < (layout.header or 0) else cells
         stray = _block(grid.kinds, rows, self.numeric) == WORD if self.words[self.numeric].any() else None
         return Draft(table, about, stray, self)
+
+    def _check_commas(self) -> None:
+        """Decimal commas without quotes cut each number in two, which leaves more cells than names."""
+        grid, header = self.grid, self.layout.header
+        above = self.rows[0] - 1 if header is None else header
+        if grid.separator != "," or grid.lengths is None or self.given.header_row is not None or above < 0:
+            return
+        names, rows = grid.lengths[above], self.rows[:100]
+        if names < 2 or (grid.kinds[above, 1:names] != WORD).any() or not self.filled[names:].any():
+            return
+        first = grid.text(above, 0)[0]
+        # R leaves out the name over its row names, which are words or rising numbers.
+        is_from_r = not is_heading(first) and (self.words[0] or is_ordered(grid.numbers[rows, 0]))
+        cells = grid.numbers[rows]
+        if (header is None or not is_from_r) and np.array_equal(cells, np.round(cells), equal_nan=True):
+            raise InputError(
+                f"Row {above + 1} has {names:,} names, but the rows under it have up to {grid.lengths[rows].max():,} "
+                "cells. If commas are also decimal marks, save the file with semicolons or decimal points. "
+                "If not, choose the header row, or 0 for none."
+            )
+
+    def _check_neighbours(self) -> None:
+        """A second table to the right has samples of its own, which must not join those on the left."""
+        if self.label is None or self.given.cells:
+            return
+        for column in self.textual:
+            apart = column > self.label and not self.filled[column - 1] and self.numbers[column:].any()
+            if (
+                apart
+                and self.names[column] == self.names[self.label] != ""
+                and self.texts[column] != self.grid.text(self.rows, self.label)
+            ):
+                raise InputError(
+                    f"A second table starts in column {letters(column)}, with other row labels. Choose the cell "
+                    f"range A:{letters(column - 2)} or {letters(column)}:{letters(len(self.names) - 1)}."
+                )
 
     def _check_texts(self) -> None:
         """Numbers must not slip into the labels."""
@@ -163,6 +229,8 @@ class Plan:
         if (short | long).any():
             at = (short | long).argmax()
             advice = "Check the separator, or choose a cell range without it."
+            if long[at] and self.grid.separator == ",":
+                advice = f"A comma inside a number or a name needs quotes around the cell. {advice}"
             if short[at] and not spaced:
                 advice = "The file may be cut short. To accept the absent cells, read stray words as gaps."
             raise InputError(

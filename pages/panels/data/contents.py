@@ -68,6 +68,8 @@ def cells(reading: Reading, upload: Upload, survey: Survey) -> None:
         + "</tr>"
         for line, row, row_roles in zip(preview.rows, preview.cells, roles, strict=True)
     )
+    if preview.names:
+        body = f"<tr><th></th>{''.join(_cell(name, 'header', True) for name in preview.names)}</tr>{body}"
     with grid:
         _show(["", *preview.columns], body)
 

@@ -104,7 +104,7 @@ def _label_column(reading: Reading, upload: Upload, survey: Survey) -> None:
             )
         except InputError:
             return {}
-        names = start.cells[0] if header and start.cells else [""] * len(start.columns)
+        names = start.cells[0] if header and start.cells else start.names or [""] * len(start.columns)
         return {
             letter: f"{letter}: {name[:40]}" if name else letter
             for letter, name in zip(start.columns, names, strict=True)

@@ -9,6 +9,7 @@ import subprocess
 import sys
 import zipfile
 import zlib
+from pathlib import Path
 
 import h5py
 import matio
@@ -193,6 +194,29 @@ def huge_compressed_mat():
     return io.BytesIO(mat().getvalue() + struct.pack("<II", 15, len(packed)) + packed)
 
 
+def test_xls():
+    table = read_table(Path(__file__).with_name("assay.xls.gz"))
+    assert_array_equal(table.values, [[1.5, 0.123456789012], [1200, np.nan], [-5, 6]])
+    assert (table.row_labels, table.column_labels) == (["s1", "s2", "s3"], ["µg", "ratio"])
+    assert table.annotations["day"][0] == "2024-01-15"
+
+
+def sparse_npz(matrix):
+    return written(lambda file: scipy.sparse.save_npz(file, matrix))
+
+
+@pytest.mark.parametrize("layout", ["csr", "csc", "coo", "dia", "bsr"])
+def test_sparse_npz(layout):
+    assert_array_equal(
+        read_table(sparse_npz(scipy.sparse.coo_array(CUBE[0]).asformat(layout))).values, CUBE[0]
+    )
+
+
+def test_a_frame_previews_its_names():
+    file = written(pd.DataFrame({"mass": [1.5], "site": ["a"]}).to_parquet)
+    assert open_source(file).preview(left=2).names == ["site"]
+
+
 HUGE_NPY = {"descr": "<f8", "fortran_order": False, "shape": (10**6, 10**6)}
 MARKET = b"%%MatrixMarket matrix coordinate real general\n"
 REFUSED = {
@@ -202,6 +226,8 @@ REFUSED = {
     ),
     "hdf5 claim": (lambda: written(huge_hdf5), "limit"),
     "sparse mat": (lambda: mat(S=scipy.sparse.csc_array((10**9, 10))), "limit"),
+    "sparse npz": (lambda: sparse_npz(scipy.sparse.coo_array((10**9, 10))), "limit"),
+    "wild npz": (lambda: sparse_npz(scipy.sparse.csr_array(([1.0], [10**6], [0, 1]), (1, 2))), "damaged"),
     "compressed mat": (huge_compressed_mat, "limit"),
     "market claim": (lambda: io.BytesIO(MARKET + b"1000000 1000000 1\n1 1 1\n"), "limit"),
     "market count": (lambda: io.BytesIO(MARKET + b"2 2 99999999999\n1 1 1\n"), "cut short"),

@@ -48,6 +48,10 @@ def read(text, **choices):
         PLAIN + "Total,1206.5,8\n",
         PLAIN + ",1206.5,8\n",
         PLAIN + "\nMean,402,2.7\nSD,691,4.2\n* estimated, see text\n",
+        PLAIN + "Mittelwert,402,2.7\n",
+        PLAIN + "\nMean,402,2.7\nSD,691,4.2\nCV%,172,156\nn,3,3\n",
+        PLAIN.replace("s3", "Mean,600.75,1\ns3") + "Mean,5,6\n",
+        "id,a,b\nunit,mg/L,mg/L\n" + BODY,
         PLAIN + "Source: the lab,,\n",
         PLAIN + "\nx,y\n1,2\n",
         PLAIN.replace("s2", "\ns2"),
@@ -87,6 +91,16 @@ def test_encodings(encoding, pack):
         ("id,400,410,420\ns,.1,.5,.2\nt,.3,.1,.2", ["400", "410", "420"], [[0.1, 0.5, 0.2], [0.3, 0.1, 0.2]]),
         ("land,2019,2020\nA,5,3\nB,4,8", ["2019", "2020"], [[5, 3], [4, 8]]),
         ("t,400,450,470\n0,5,1,2\n1,3,1,2", ["t", "400", "450", "470"], [[0, 5, 1, 2], [1, 3, 1, 2]]),
+        ("gene,101,87,140\nACTB,5,6,4\nTP53,1,2,9", ["101", "87", "140"], [[5, 6, 4], [1, 2, 9]]),
+        ("sample,301.14,88.04\ns1,500,60\ns2,100,20", ["301.14", "88.04"], [[500, 60], [100, 20]]),
+        (
+            ",C,,T,\ngene,1,2,1,2\nA,5,6,7,8\nB,1,3,2,5",
+            ["C 1", "C 2", "T 1", "T 2"],
+            [[5, 6, 7, 8], [1, 3, 2, 5]],
+        ),
+        ("OTU1,0,1,2\nOTU2,9,0,4", None, [[0, 1, 2], [9, 0, 4]]),
+        (",1,2\nA,5,3\nB,4,8\n\nPlate 2\n,1,2\nA,7,6", ["1", "2"], [[5, 3], [4, 8], [7, 6]]),
+        ("part,a\nC,40\nH,6\nN,4\nTotal,50", ["a"], [[40], [6], [4]]),
         ("x,x,y\n1,2,3", ["x", "x (2)", "y"], [[1, 2, 3]]),
         (",L,,R,\nid,x,y,x,y\ns,1,2,3,4", ["L x", "L y", "R x", "R y"], [[1, 2, 3, 4]]),
         ("id,a,b\ns,n.d.,#N/A\nt,1,2\nu,,\nv,3,4", ["a", "b"], [[NAN, NAN], [1, 2], [NAN, NAN], [3, 4]]),
@@ -128,6 +142,12 @@ def test_headers_and_gaps(text, names, values):
         ("1 2 3\n4 5\n6 7 8", "row 2 has 2 cells"),
         ("a;b\n1.5;2,5\n3.5;4,5", "B2 .* decimal mark"),
         ("id,x\ns,<0.1\nt,<0.1\nu,4", "B2"),
+        ("id,x,y\ns,<LOD,1\nt,<0.1,2\nu,4,3", "B2"),
+        (PLAIN.replace("1.5,-2", "lost,lost"), "B2"),
+        (PLAIN.replace("s1,1.5,-2", "Ann,failed,failed"), "B2"),
+        ("id,a,b\ns1,1,5,2,25\ns2,3,1,5,75", "3 names.* 5 cells.* decimal marks"),
+        ("id,a,b\ns1,1,5,2\ns2,3,1,5", "3 names.* 4 cells"),
+        ("a,b\n1,5,2\n3,1,5\n2,2,2", "2 names.* 3 cells"),
         ("1,x,3\n4,5,6\n7,8,9", "B1"),
         ("a\tb\n1\t1,200\n2\t3,400", "B2 .* decimal mark"),
     ],
@@ -147,6 +167,66 @@ def test_choices_settle_what_is_refused():
     assert read(stray, columns=["b"]).values.tolist() == [[-2], [4], [6]]
     assert read(stray, rows="1, 3").row_labels == ["s1", "s3"]
     assert_array_equal(read(PLAIN[:-3], strays="missing").values[2], [5, NAN])
+
+
+COUNTS = "A1BG,1,2,3\nACTB,50,62,48\nTP53,0,5,2"
+FRACTIONS = "part,a,b\nnucleus,1,2\ncytosol,3,5\nTotal,7,1"
+SIDE_BY_SIDE = "id,a,,id,c\ns1,1,,t1,5\ns2,3,,t2,7"
+
+
+@pytest.mark.parametrize(
+    ("text", "advice", "choice", "labels"),
+    [
+        (COUNTS, "header row 1", {"header_row": 1}, ["ACTB", "TP53"]),
+        (COUNTS, "or 0", {"header_row": 0}, ["A1BG", "ACTB", "TP53"]),
+        ("Mouse,0.02,0.4\nCow,465,423", "or 0", {"header_row": 0}, ["Mouse", "Cow"]),
+        (FRACTIONS, "2:4 to keep", {"cells": "2:4"}, ["nucleus", "cytosol", "Total"]),
+        (FRACTIONS, "2:3 to leave", {"cells": "2:3"}, ["nucleus", "cytosol"]),
+        (SIDE_BY_SIDE, "A:B", {"cells": "A:B"}, ["s1", "s2"]),
+        (SIDE_BY_SIDE, "D:E", {"cells": "D:E"}, ["t1", "t2"]),
+    ],
+)
+def test_an_open_reading_names_the_choice_that_settles_it(text, advice, choice, labels):
+    with pytest.raises(InputError, match=advice):
+        read(text)
+    assert read(text, **choice).row_labels == labels
+
+
+@pytest.mark.parametrize(
+    ("name", "labels"),
+    [
+        ("Sample ID", ["412", "87", "33"]),
+        ("Mouse", ["1", "2", "3a"]),
+        ("Wavelength (nm)", ["400.5", "402", "404"]),
+    ],
+)
+def test_numbers_that_name_the_rows(name, labels):
+    text = f"{name},a\n" + "".join(f"{label},{value}\n" for value, label in enumerate(labels))
+    table = read(text)
+    assert (table.row_labels, table.values.tolist()) == (labels, [[0], [1], [2]])
+    assert read(text, rows=labels[0]).values.tolist() == [[0]]
+
+
+def test_groups_have_one_spelling_but_genotypes_keep_theirs():
+    table = read("group,locus,x\nCtrl,AA,1\nctrl,Aa,2\nctrl ,aa,3\nKO,AA,4\nko,AA,5")
+    assert table.annotations == {
+        "group": ["ctrl", "ctrl", "ctrl", "KO", "KO"],
+        "locus": ["AA", "Aa", "aa", "AA", "AA"],
+    }
+    assert "“Ctrl” as “ctrl”" in table.notes[-1]
+
+
+def test_merged_cells_give_their_group_to_all_they_cover():
+    groups = ["wt", "wt", "ko", "ko"]
+    down = read("genotype,id,note,a\nwt,s1,late,1\n,s2,,3\nko,s3,redone,2\n,s4,,4")
+    assert down.annotations == {"genotype": groups, "note": ["late", "", "redone", ""]}
+    across = read(",wt,,ko,\ngene,a,b,c,d\nX,1,2,3,4\nY,5,6,7,9", transpose=True)
+    assert across.annotations == {"row 1": groups}
+
+
+def test_guesses_survive_a_bad_choice():
+    guess = open_source(io.BytesIO(PLAIN.encode())).guess(label_column="nope")
+    assert (guess.cells, guess.header_row, guess.label_column) == ("A2:C4", 1, "nope")
 
 
 def test_choices_override_guesses():
