@@ -5,8 +5,8 @@ from functools import partial
 import streamlit as st
 
 from core import dominant_variable
+from core.readers.grid import shorten
 
-from .figures.pca.diagnostics import scree_scene
 from .figures.pca.variables import MOST_NAMED
 from .figures.scene import Scene
 from .panels.pca import choosing, diagnostics, preparing, reproducing, results, selection, views
@@ -19,6 +19,7 @@ EXAMPLE = "penguins"
 
 _VIEWS = {"scores": "Scores", "biplot": "Biplot", "overlay": "Overlay", "turn": "Turn a line"}
 _MOST_IN_A_BIPLOT = 12
+_LEAST_FEATURES = 200
 
 
 def render(dataset: Dataset) -> None:
@@ -51,6 +52,7 @@ def render(dataset: Dataset) -> None:
         text.finding(*view.finding, note=" ".join([fitted.result.description, *fitted.notes]))
         if warning:
             text.line(warning)
+        _suggest_transposing(dataset, colour)
     scene.show(view.scene, view.on_pick)
     with st.container():
         text.note(" ".join(view.notes))
@@ -91,10 +93,21 @@ def _offer_standardising(fitted: Fitted) -> str:
     return dominant.message
 
 
+def _suggest_transposing(dataset: Dataset, colour: str | int | None) -> None:
+    """Expression tables and spectra are usually saved with a column for each sample."""
+    table, upload = dataset.table, dataset.upload
+    is_long = table.shape[0] >= max(_LEAST_FEATURES, 2 * table.shape[1])
+    if upload and is_long and table.row_labels and not colour and "transpose" not in upload.choices:
+        text.aside(
+            f"Each point is a row, such as “{shorten(table.row_name(0))}”. "
+            "If the samples are the columns, transpose on the Data page."
+        )
+
+
 def _for_report(fitted: Fitted, components: list[int]) -> list[str | Scene]:
     result = fitted.result
     return [
-        scree_scene(result, None),
+        *diagnostics.scree_for_report(fitted),
         tables.as_html(results.eigenvalues(result)),
         *diagnostics.variable_scenes(fitted, components),
         *results.for_report(fitted),

@@ -1,23 +1,20 @@
 """What a page picks before the user has chosen, and when it suggests standardising."""
 
-import re
 from dataclasses import dataclass
 
 import numpy as np
 
 from ..linalg.conventions import frobenius
 from ..linalg.cost import svd_seconds
-from ..table import Array, MatrixLike, Table, as_table
+from ..readers.names import is_identifier, mentions_group
+from ..table import MatrixLike, Table, as_table
+from .codes import code_columns, group_columns, is_whole
 from .filling import most_rounds
 from .moments import Indices, column_means, constant_columns
 from .options import Keys, Missing, Options, locate
 from .pca import PCA
 from .preparation import listed
 
-_IDENTIFIER_NAME = re.compile(
-    r"(.* )?id|(sample|subject|specimen|patient|participant|case|record|row|trial|run|obs|observation)?"
-    r" ?(number|num|no|nr|id|index|idx|#)|obs|observation|sample|subject|row|unnamed 0"
-)
 # A shorter count from 0 or 1 may well be a typed variable.
 _LEAST_COUNTING_ROWS = 12
 _LEAST_PRESENT_SHARE = 0.5
@@ -25,9 +22,6 @@ _LEAST_COMPLETE_SHARE = 0.8
 _TYPICAL_ROUNDS = 50
 _MOST_FILLING_SECONDS = 5
 _DOMINANT_SHARE = 0.9
-_GROUP_NAME = re.compile(
-    r"\b(species|group|class|condition|treatment|genotype|type|cluster|label|category)\b"
-)
 _MOST_GROUPS = 12
 
 
@@ -103,8 +97,9 @@ def suggest_missing(X: MatrixLike, variables: Keys | None = None) -> Missing:
 def suggest_groups(table: Table) -> str | None:
     """The text column to colour by: the first with a few repeated levels, preferring a name like "group"."""
     most = min(_MOST_GROUPS, table.shape[0] - 1)
-    names = sorted(table.annotations, key=lambda name: not _GROUP_NAME.search(_words(name)))
-    return next((name for name in names if 2 <= len(set(table.annotations[name])) <= most), None)
+    groups = group_columns(table)
+    names = sorted(groups, key=lambda name: not mentions_group(name))
+    return next((name for name in names if 2 <= len(set(groups[name])) <= most), None)
 
 
 def filling_seconds(shape: tuple[int, int], fill_rank: int = Options.fill_rank) -> float:
@@ -130,23 +125,14 @@ def dominant_variable(result: PCA) -> Dominance | None:
 
 
 def _identifiers(table: Table) -> Indices:
-    """Whole-numbered columns with an identifier's name, and a first column that counts the rows."""
-    found = [
+    """Group codes, whole-numbered columns with an identifier's name, and a first column that counts the rows."""
+    found = code_columns(table) + [
         index
         for index, label in enumerate(table.column_labels or ())
-        if _IDENTIFIER_NAME.fullmatch(_words(label)) and _is_whole(table.values[:, index])
+        if is_identifier(label) and is_whole(table.values[:, index])
     ]
     first, (rows, columns) = table.values[:, 0], table.shape
     counts = first[0] in (0, 1) and np.array_equal(first, first[0] + np.arange(rows))
     if counts and rows >= _LEAST_COUNTING_ROWS and columns > 2:
         found.append(0)
     return np.unique(np.array(found, dtype=np.intp))
-
-
-def _words(label: str) -> str:
-    """`sampleID` and `Sample_id.` both become `sample id`."""
-    return re.sub(r"[\s_.:-]+|(?<=[a-z])(?=[A-Z])", " ", label).strip().lower()
-
-
-def _is_whole(column: Array) -> bool:
-    return np.array_equal(column, np.floor(column), equal_nan=True)

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from ..errors import InputError
 from ..linalg.shifted import Shifted
 from ..table import Array, Table
+from .codes import group_columns
 from .filling import fill_with_means, refine_filling
 from .moments import Indices, column_means, column_spreads, matrix_lengths, standardise
 from .options import Keys, Options, locate
@@ -57,9 +58,9 @@ class Prepared:
 
     @cached_property
     def annotations(self) -> dict[str, list[str]]:
-        """The table's text columns, for the active rows."""
+        """The table's text columns and group codes, for the active rows."""
         rows = self.rows.tolist()
-        return {name: [labels[row] for row in rows] for name, labels in self.table.annotations.items()}
+        return {name: [labels[row] for row in rows] for name, labels in group_columns(self.table).items()}
 
     @cached_property
     def spreads(self) -> Array:

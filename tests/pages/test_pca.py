@@ -90,8 +90,8 @@ def test_a_swamping_variable_is_named_and_cured_in_a_click():
 def test_gaps_are_filled_when_no_row_is_complete_and_identifiers_are_named():
     values = np.random.default_rng(0).normal(size=(20, 5)).round(2).astype(str)
     values[np.arange(20), np.arange(20) % 5] = "NA"
-    lines = [f"{100 + row},{','.join(cells)},7" for row, cells in enumerate(values)]
-    page = Page("pca").upload("gaps.csv", "\n".join(["ID,a,b,c,d,e,same", *lines]).encode())
+    lines = [f"7,{100 + row},{','.join(cells)}" for row, cells in enumerate(values)]
+    page = Page("pca").upload("gaps.csv", "\n".join(["same,ID,a,b,c,d,e", *lines]).encode())
     assert "20 rows × 5 variables; centred, not scaled; 20 gaps filled from a rank-2 fit" in page.text
     assert "identifiers: ID. Left out as constant: same." in page.text
     assert "at least 2 rows" in page.set(gaps="drop").errors[0]
@@ -191,6 +191,25 @@ def test_the_report_is_whole_from_any_tab():
     assert all(
         words in html for words in ("cumulative %", "Loadings", "FactoMineR", "core.pca(", "Standardise")
     )
+
+
+@pytest.mark.parametrize("tab", ["scree", "tables"])
+def test_the_report_has_parallel_analysis_once(tab):
+    html = report.as_html("PCA", Page("pca", tab=tab).session.shown)
+    assert html.count("suggests keeping 1 component") == html.count("seeded shuffles") == 1
+
+
+def test_a_long_table_of_named_rows_suggests_transposing():
+    lines = [f"gene{row},{row % 7},{row % 11},{row % 5}" for row in range(200)]
+    page = Page("pca").upload("counts.csv", "\n".join(["gene,a,b,c", *lines]).encode())
+    assert any("Each point is a row, such as “gene0”" in part.proto.body for part in page.app.get("html"))
+
+
+def test_group_codes_colour_the_rows_and_are_not_analysed():
+    content = b"Mouse,Group,a,b\n412,1,2.5,3.1\n87,1,2.7,3.3\n107,2,3.5,1.1\n33,2,3.9,1\n"
+    page = Page("pca").upload("mice.csv", content).set(view="scores")
+    scores = core.pca([[2.5, 3.1], [2.7, 3.3], [3.5, 1.1], [3.9, 1]]).scores
+    assert_allclose(points(traces(page, "scores")["2"]), scores[2:], atol=1e-5)
 
 
 def test_the_script_reproduces_the_page(tmp_path):

@@ -7,6 +7,7 @@ import numpy as np
 from streamlit.delta_generator import DeltaGenerator
 
 from core import PCA, suggest_groups
+from core.stats.codes import group_columns
 
 from ...figures.pca.cloud import MOST_LABELLED, Groups, Look, Shades, component_title, sample
 from ...widgets import controls
@@ -53,13 +54,18 @@ def colour_column(fitted: Fitted) -> str | int | None:
     """A text column's name, or a numeric column's position."""
     table = fitted.dataset.table
     usual = fitted.dataset.cached("pca-groups", None, lambda: suggest_groups(table))
-    numeric = {f"column {k + 1}": k for k in range(min(table.shape[1], _MOST_OPTIONS))}
+    texts = _groups(fitted)
+    numeric = {
+        f"column {k + 1}": k
+        for k in range(min(table.shape[1], _MOST_OPTIONS))
+        if table.column_name(k) not in texts
+    }
     names = {key: table.column_name(index) for key, index in numeric.items()}
     options = {"none": "No colour"} | {
         key: f"Colour: {name}" for key, name in (_text_columns(fitted) | names).items()
     }
     key = controls.select("Colour", "colour", options, usual, label_visibility="collapsed", width=190)
-    return key if key in table.annotations else numeric.get(key)
+    return key if key in texts else numeric.get(key)
 
 
 def look(fitted: Fitted, colour: str | int | None, box: DeltaGenerator, is_busy: bool) -> Look:
@@ -83,12 +89,11 @@ def look(fitted: Fitted, colour: str | int | None, box: DeltaGenerator, is_busy:
         if isinstance(column, str) and column in texts:
             levels, codes = prepared.groups(column)
             groups[column] = Groups(levels, codes[picks])
+    columns = _groups(fitted)
     words = [
-        [table.annotations[name][row] for row in rows]
-        for name in dict.fromkeys([*groups, label])
-        if name in texts
+        [columns[name][row] for row in rows] for name in dict.fromkeys([*groups, label]) if name in texts
     ]
-    labels = [table.annotations[label][row] for row in rows] if label in texts else None
+    labels = [columns[label][row] for row in rows] if label in texts else None
     return Look(
         picks,
         total,
@@ -101,8 +106,12 @@ def look(fitted: Fitted, colour: str | int | None, box: DeltaGenerator, is_busy:
     )
 
 
+def _groups(fitted: Fitted) -> dict[str, list[str]]:
+    return fitted.dataset.cached("pca-texts", None, lambda: group_columns(fitted.dataset.table))
+
+
 def _text_columns(fitted: Fitted) -> dict[str, str]:
-    return {name: name for name in list(fitted.dataset.table.annotations)[:_MOST_OPTIONS]}
+    return {name: name for name in list(_groups(fitted))[:_MOST_OPTIONS]}
 
 
 def _telling(result: PCA) -> list[int]:

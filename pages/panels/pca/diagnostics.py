@@ -34,6 +34,23 @@ def scree(fitted: Fitted) -> None:
         tables.show("eigenvalues", results.eigenvalues(fitted.result))
 
 
+def scree_for_report(fitted: Fitted) -> list[str | Scene]:
+    """With parallel analysis if it is quick or has been asked for."""
+    result = fitted.result.leading(LEADING)
+    if fitted.has("parallel", None):
+        found = fitted.cached("parallel", None, lambda: parallel_analysis(result))
+    elif len(result.variables) > 1 and parallel_seconds(result, DRAWS) <= _UNASKED_SECONDS:
+        found = parallel_analysis(result)
+    else:
+        return [scree_scene(fitted.result, None)]
+    verdict, method = _parallel_words(fitted, found)
+    return [
+        f'<p class="fs-line">{verdict}</p>',
+        f'<p class="fs-note">{method}</p>',
+        scree_scene(fitted.result, found),
+    ]
+
+
 def variables(fitted: Fitted, components: list[int]) -> None:
     for picture in variable_scenes(fitted, components):
         scene.show(picture)
@@ -105,11 +122,17 @@ def _suggestion(fitted: Fitted) -> ParallelAnalysis | None:
         return None
     progress = partial(place.progress, text="Shuffling…") if is_slow else None
     found = fitted.cached("parallel", None, lambda: parallel_analysis(result, draws, progress=progress))
-    keep = "at least " * found.is_lower_bound + counted(found.k, "component") if found.k else "no component"
-    caveat = "" if result.options.scale is True else " It is most reliable on standardised data."
+    verdict, method = _parallel_words(fitted, found)
     with place.container(gap=None):
-        text.line(f"Parallel analysis suggests keeping {keep}.")
-        text.note(
-            f"Each must beat {found.level:.0%} of {found.draws} seeded shuffles of the variables.{caveat}"
-        )
+        text.line(verdict)
+        text.note(method)
     return found
+
+
+def _parallel_words(fitted: Fitted, found: ParallelAnalysis) -> tuple[str, str]:
+    keep = "at least " * found.is_lower_bound + counted(found.k, "component") if found.k else "no component"
+    caveat = "" if fitted.result.options.scale is True else " It is most reliable on standardised data."
+    return (
+        f"Parallel analysis suggests keeping {keep}.",
+        f"Each must beat {found.level:.0%} of {found.draws} seeded shuffles of the variables.{caveat}",
+    )

@@ -42,7 +42,7 @@ _MOST_LISTED = 60
 _MOST_FILL_RANK = 10
 # All the components are computed unasked if that is this quick.
 _QUICK_SECONDS = 1
-_RANGES = "Numbers or names, such as 1-10, 12"
+_RANGES = "Positions or names, such as 1-10, 12"
 
 
 def analyse(dataset: Dataset) -> Fitted:
