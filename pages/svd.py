@@ -75,7 +75,8 @@ def _stretches(spaces: Subspaces) -> list[text.Words]:
     else:
         amounts = " and ".join(filter(None, [", ".join(factors[:-1]), factors[-1]]))
     directions = f"{spaces.rank:,} perpendicular directions" if spaces.rank > 1 else "one direction"
-    lost: list[text.Words] = [", and ", (f"sends {spaces.null.dim:,} to 0", NULL)] if spaces.null.dim else []
+    others = f"{spaces.null.dim:,} others" if spaces.null.dim > 1 else "one other"
+    lost: list[text.Words] = [", and ", (f"sends {others} to 0", NULL)] if spaces.null.dim else []
     return ["A stretches ", (directions, ROW), " by ", (amounts, COLUMN), *lost, "."]
 
 

@@ -77,9 +77,9 @@ CLASSROOM = {
     "underdetermined": _typed(
         "Two equations, three unknowns",
         "1 1 0; 0 1 1",
-        "Ax = (2, 1) has a whole line of solutions. Which of them lies in the row space?",
-        "Only the shortest, A⁺b = (1, 1, 0). The others add a multiple of (1, −1, 1).",
-        b=(2, 1),
+        "Ax = (2, −2) has a whole line of solutions. Which of them lies in the row space?",
+        "Only the shortest, A⁺b = (2, 0, −2). The others add a multiple of (1, −1, 1).",
+        b=(2, -2),
     ),
     "near-singular": _typed(
         "Nearly singular",

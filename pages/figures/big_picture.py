@@ -43,21 +43,21 @@ def _diagram(spaces: Subspaces, name: str, marks: list[Mark]) -> Scene:
     rows, columns = spaces.table.shape
     for side, count in ((-1, columns), (1, rows)):
         words.append(
-            {"x": 9 * side, "y": 0.6, "text": real_space(count), "font": {"size": 26}, "showarrow": False}
+            {"x": 7.6 * side, "y": 0.3, "text": real_space(count), "font": {"size": 26}, "showarrow": False}
         )
     corner = _ORIGIN + 0.45 * np.array([_UP[1], _UP[1] + _DOWN[1], _DOWN[1]])
     frame: list[Mark] = [Curves([corner, corner * _MIRROR], INK), Dots([_ORIGIN, _ORIGIN * _MIRROR])]
     hidden = {"visible": False, "fixedrange": True}
     drawing = figure(
         traces,
-        xaxis=axis(range=[-10, 10], **hidden),
+        xaxis=axis(range=[-8.3, 8.3], **hidden),
         yaxis=axis(range=[-4.6, 5.1], scaleanchor="x", **hidden),
         annotations=words,
         hovermode=False,
         dragmode=False,
         margin={"t": 0, "b": 0},
     )
-    return Scene(name, [Pane(drawing, frame + marks)], 430)
+    return Scene(name, [Pane(drawing, frame + marks, least_width=680)], 430)
 
 
 def _sent(tail: Array, tip: Array, colour: str, words: str, share: float = 0.5) -> list[Mark]:

@@ -61,8 +61,10 @@ def heat_map(
         digits = 3 if values.shape[1] <= 3 else 2
         text = [["" if np.isnan(value) else number(value, digits=digits) for value in row] for row in values]
         trace |= {"text": text, "texttemplate": "%{text}", "xgap": 2, "ygap": 2}
-        if values.shape[1] <= 3:  # Plotly's own choice fits the cell, but is huge in a big one.
-            trace["textfont"] = {"size": 16}
+        # Plotly's own size is huge in a big cell and needlessly small in a middling one.
+        characters = values.shape[1] * max(len(entry) for row in text for entry in row)
+        if characters <= 36:
+            trace["textfont"] = {"size": 16 if characters <= 21 else 12}
     across, down = _cells(columns, values.shape[1]), _cells(rows, values.shape[0])
     return figure([trace], title, xaxis=across, yaxis=down | {"autorange": "reversed"})
 
@@ -117,6 +119,7 @@ def spectrum(
         vertical = axis(type="log", range=[floor, top + 0.15 * (top - floor)])
     if log or len(values) > _MOST_BARS:
         trace |= {"type": "scatter", "mode": "markers+text", "textposition": "top center"}
+        trace["cliponaxis"] = False
         trace["marker"]["size"] = 11 if len(values) <= _MOST_BARS else 5
     else:
         trace |= {"type": "bar", "textposition": "outside", "constraintext": "none", "width": 0.7}

@@ -95,11 +95,15 @@ Mark = Arrow | Curves | Segments | Dots | Label | Handle
 
 @dataclass(frozen=True)
 class Pane:
-    """One figure with its marks. `share` is its part of the scene's width."""
+    """One figure with its marks. `share` is its part of the scene's width.
+
+    A scene narrower than `least_width` pixels scrolls sideways.
+    """
 
     figure: Figure
     marks: Sequence[Mark] = ()
     share: float = 1
+    least_width: int = 0
 
 
 @dataclass(frozen=True)

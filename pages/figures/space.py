@@ -50,7 +50,7 @@ class Space:
         elif count == 2:
             corners = self._plane_corners(basis)
             self._add_polygon(corners, colour, name)
-            self.add(Label(0.62 * max(corners, key=self._leftward), name, colour))
+            self.add(Label(0.45 * max(corners, key=self._leftward), name, colour))
         else:
             self._add_cube(colour, name)
             self.add(
@@ -85,7 +85,7 @@ class Space:
             # Plotly draws a 3-D box only if it holds a trace.
             traces = self.traces or [self._trace(np.zeros((1, 3)), "", mode="lines")]
             return Pane(figure(traces, self.title, **layout), self.marks, share)
-        fixed = {"range": limits, "fixedrange": True, "constrain": "domain"}
+        fixed = {"range": limits, "fixedrange": True, "constrain": "domain", "ticklabelstandoff": 5}
         vertical = (
             axis(self.axes[1], scaleanchor="x", **fixed) if self.dim == 2 else axis(visible=False, **fixed)
         )

@@ -61,26 +61,34 @@ class Mapping:
         """The input and the output space, of these radii."""
         sizes = self.spaces.table.shape[:: 1 if self.is_transposed else -1]
         source, target = self.roles
+        rank = self.spaces.rank if with_spaces else None
         return (
-            _box("Input", "x", self.view.inputs, sizes[0], source, inner, with_spaces),
-            _box("Output", "b", self.view.outputs, sizes[1], target, outer, with_spaces),
+            _box("Input", "x", self.view.inputs, sizes[0], source, inner, rank),
+            _box("Output", "b", self.view.outputs, sizes[1], target, outer, rank),
         )
 
 
 def _box(
-    title: str, letter: str, side: Side, size: int, role: Role, radius: float, with_spaces: bool
+    title: str, letter: str, side: Side, size: int, role: Role, radius: float, rank: int | None
 ) -> Space:
+    """One side, with its two subspaces if `rank` is given."""
     if side.axes is None:
         box = Space(f"{title} space {real_space(size)}", [indexed(letter, k) for k in range(size)], radius)
     else:
         axes = [indexed(role.vector, k) for k in side.axes]
         box = Space(f"{title}: a {side.dim}-D slice of {real_space(size)}", axes, radius)
-    parts = [(side.paired, role.paired_colour, role.paired), (side.lost, role.lost_colour, role.lost)]
     box.eye = viewpoint(side.paired)
+    if rank is None:
+        return box
+    parts = [
+        (side.paired, rank, role.paired_colour, role.paired),
+        (side.lost, size - rank, role.lost_colour, role.lost),
+    ]
     # The smaller space is drawn on top.
-    for basis, colour, name in sorted(parts, key=lambda part: -part[0].shape[1]) if with_spaces else []:
-        if side.axes is None or basis.size:
-            box.add_subspace(basis, colour, f"{name} space", is_slice=side.axes is not None)
+    for basis, dim, colour, name in sorted(parts, key=lambda part: -part[0].shape[1]):
+        if basis.size or not dim:
+            label = f"{name} space" + " (part)" * (basis.shape[1] < dim)
+            box.add_subspace(basis, colour, label, is_slice=side.axes is not None)
     return box
 
 
@@ -122,18 +130,13 @@ def apply_scene(mapping: Mapping, point: Array, is_locked: bool) -> Scene:
     outputs.add(Arrow(image, target.paired_colour, f"{name}x", width=4))
     size = reach * mapping.stretch
     readout = [
-        [
-            Term("x = "),
-            _part("x", source.paired, kept, source.paired_colour, reach),
-            Term(" + "),
-            _part("x", source.lost, lost, source.lost_colour, reach),
-        ],
+        _sum("x", source, kept, lost, reach),
         [
             Term(f"{name}x = {name}"),
             Term("x" + subscript(source.paired), colour=source.paired_colour),
             Term(" = "),
             Term("", image, target.paired_colour, scale=size),
-            Term("   in the slices' coordinates" * (not view.is_whole), colour=MUTED),
+            _slice_remark(view),
         ],
     ]
     return Scene("subspaces", [inputs.pane(), outputs.pane()], _HEIGHT, readout)
@@ -154,18 +157,15 @@ def solve_scene(mapping: Mapping, point: Array) -> Scene:
     _split(outputs, view.outputs, target, "b")
     outputs.add(Handle("b", point, reach, _step(reach), magnets=[reached] if view.outputs.lost.size else []))
     name = "(Aᵀ)⁺b" if mapping.is_transposed else "A⁺b"
-    inputs.add(*flat_through(shortest, view.inputs.lost, inputs.radius, ACCENT, "all solutions"))
+    solutions = "solutions" if view.reaches(point) else "least-squares solutions"
+    inputs.add(*flat_through(shortest, view.inputs.lost, inputs.radius, ACCENT, solutions))
     inputs.add(Arrow(shortest, source.paired_colour, name, width=4))
     readout = [
-        [
-            Term("b = "),
-            _part("b", target.paired, reached, target.paired_colour, reach),
-            Term(" + "),
-            _part("b", target.lost, residual, target.lost_colour, reach),
-        ],
+        _sum("b", target, reached, residual, reach),
         [
             Term(f"{name} = ", shortest, source.paired_colour, scale=inputs.radius),
             Term("    least residual = ", residual.norm(), target.lost_colour, scale=reach),
+            _slice_remark(view),
         ],
     ]
     return Scene("subspaces", [inputs.pane(), outputs.pane()], _HEIGHT, readout)
@@ -191,5 +191,18 @@ def _split(box: Space, side: Side, role: Role, name: str) -> None:
     box.add(Arrow(whole, INK, name))
 
 
-def _part(name: str, part: str, value: Live, colour: str, scale: float) -> Term:
-    return Term(f"{name}{subscript(part)} ", value, colour, scale)
+def _sum(name: str, role: Role, kept: Live, lost: Live, scale: float) -> list[Term]:
+    return [
+        Term(f"{name} = "),
+        Term(name + subscript(role.paired), colour=role.paired_colour),
+        Term(" + "),
+        Term(name + subscript(role.lost), colour=role.lost_colour),
+        Term(" = "),
+        Term("", kept, role.paired_colour, scale),
+        Term(" + "),
+        Term("", lost, role.lost_colour, scale),
+    ]
+
+
+def _slice_remark(view: Slice) -> Term:
+    return Term("   in the slices' coordinates" * (not view.is_whole), colour=MUTED)

@@ -29,6 +29,9 @@ def pairs_scene(mapping: Mapping) -> Scene:
     inputs.eye, outputs.eye = viewpoint(view.inputs.paired[:, :1]), viewpoint(view.outputs.paired[:, :1])
     sphere = unit_sphere(inputs.dim)
     inputs.add(_outline(sphere, ROW if view.s.size else NULL))
+    # The two panes differ in scale, and the unit circle shows by how much.
+    if outputs.dim == 2 and outputs.radius >= 1:
+        outputs.add(Curves(unit_sphere(2), MUTED, "dot", opacity=0.7))
     outputs.add(_outline(sphere @ view.matrix.T, COLUMN))
     for k, index in enumerate(view.directions.pairs):
         name = f"{indexed('σ', index)}{indexed('u', index)} = {number(view.s[k])} {indexed('u', index)}"
@@ -82,10 +85,11 @@ def motion_scene(view: Slice, motion: Motion, position: float) -> Scene:
                 width=4,
             )
         )
-    flattens = len(view.s) < columns
+    effects = {"stretches": not np.allclose(view.s, 1, atol=0), "flattens": len(view.s) < columns}
+    effect = " and ".join(word for word, applies in effects.items() if applies)
     stages = [
         "Vᵀ " + _turn(motion.v, reflects=False),
-        "Σ stretches" + " and flattens" * flattens if view.s.size else "Σ flattens",
+        "Σ " + (effect or "keeps lengths"),
         "U " + _turn(motion.u, motion.u_reflects),
     ]
     return Scene("motion", [space.pane()], 430, scrubber=Scrubber("t", position, stages))

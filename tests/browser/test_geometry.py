@@ -5,6 +5,8 @@ import re
 import numpy as np
 import pytest
 
+PHONE = {"width": 390, "has_touch": True, "is_mobile": True}
+
 
 def point(user, name):
     fields = user.page.get_by_label(re.compile(f"^{name} entry"))
@@ -29,6 +31,14 @@ def eye(user):
 def orbit(user):
     box = user.scene("subspaces").locator(".fs-plot").first.bounding_box()
     user.sweep(box["x"] + 30, box["y"] + 330, 70, -25)
+
+
+def swipe(user, x, y, right, down):
+    touch = user.page.context.new_cdp_session(user.page)
+    for step, kind in enumerate(["Start", *["Move"] * 6, "End"]):
+        points = [] if kind == "End" else [{"x": x + right * step / 6, "y": y + down * step / 6}]
+        touch.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
+    return user.settle()
 
 
 def test_typing_a_matrix_draws_a_plane_and_a_line_on_each_side(visit):
@@ -77,17 +87,35 @@ def test_the_layer_puts_a_point_where_plotly_does(visit):
 
 def test_touch_and_keyboard_move_x_too(visit):
     user = visit("/?A=2,0;0,1&x=1,1", has_touch=True)
-    touch, (x, y) = user.page.context.new_cdp_session(user.page), centre(user, "x")
-    for kind, places in (("Start", [x]), ("Move", [x - 30]), ("Move", [x - 90]), ("End", [])):
-        touch.send(
-            "Input.dispatchTouchEvent",
-            {"type": f"touch{kind}", "touchPoints": [{"x": at, "y": y} for at in places]},
-        )
-    assert point(user.settle(), "x")[0] < 0
+    assert point(swipe(user, *centre(user, "x"), -90, 0), "x")[0] < 0
     user.page.get_by_label("x entry 1").fill("-7")
     user.page.keyboard.press("Enter")
     assert shown_image(user.settle()).tolist() == [-14, 1]
     assert "x=-7,1" in user.page.url
+
+
+@pytest.mark.parametrize("address", ["/", "/duality"])
+def test_a_finger_scrolls_past_the_figures(visit, address):
+    user = swipe(visit(address, **PHONE), 150, 500, 3, -180)
+    assert user.page.get_by_test_id("stMain").evaluate("(main) => main.scrollTop") > 100
+    assert "camera" not in user.page.url
+
+
+def test_a_sideways_swipe_turns_the_picture_and_the_view_is_kept(visit):
+    user = visit(**PHONE)
+    usual = eye(user)
+    turned = pytest.approx(eye(swipe(user, 80, 540, 120, 10)), abs=5e-3)
+    assert usual != turned
+    assert eye(user.click("Spaces")) == turned
+    assert "subspaces-camera1" in user.page.url
+
+
+def test_a_phone_names_the_way_to_the_matrix_and_keeps_the_diagram_legible(visit):
+    user = visit(**PHONE)
+    opener = user.page.get_by_test_id("stExpandSidebarButton")
+    assert "Matrix" in opener.evaluate("(button) => getComputedStyle(button, '::after').content")
+    assert user.scene("big-picture").locator(".fs-plot").bounding_box()["width"] > 600
+    assert user.page.get_by_test_id("stMain").evaluate("(main) => main.scrollWidth") <= PHONE["width"]
 
 
 def test_b_snaps_to_the_column_space(visit):

@@ -40,7 +40,7 @@ def test_null_lines(name, null):
     assert subspaces(load(name)).null.basis()[:, 0] == pytest.approx(null / np.linalg.norm(null))
 
 
-@pytest.mark.parametrize(("name", "x"), [("least-squares", [1, 1]), ("underdetermined", [1, 1, 0])])
+@pytest.mark.parametrize(("name", "x"), [("least-squares", [1, 1]), ("underdetermined", [2, 0, -2])])
 def test_solutions(name, x):
     assert solve(load(name), EXAMPLES[name].b).x == pytest.approx(x)
 

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from core import parse_matrix
+from pages.figures.scene import Label
 from pages.figures.space import Space
 
 from .harness import Page
@@ -43,6 +44,22 @@ def test_the_number_of_solutions(link, words):
     assert words in Page("subspaces", view="b", **link).text
 
 
+def labels(pane):
+    return {mark.label for mark in pane.marks if isinstance(mark, Label)}
+
+
+@pytest.mark.parametrize(("b", "name"), [("1,3", "solutions"), ("1,2", "least-squares solutions")])
+def test_the_dashed_line_is_called_the_solutions_only_if_it_solves(b, name):
+    inputs, _ = Page("subspaces", A="1,2;3,6", view="b", b=b).scenes["subspaces"].panes
+    assert labels(inputs) == {"row space", "null space", name}
+
+
+def test_a_slice_says_which_spaces_it_shows_only_in_part():
+    inputs, outputs = Page("subspaces", example="incidence").scenes["subspaces"].panes
+    assert labels(inputs) == {"row space (part)", "null space"}
+    assert labels(outputs) == {"column space (part)", "left null space (part)"}
+
+
 def test_rounding_and_exact_rank_are_explained():
     assert "could have rank 1" in Page("subspaces", A="1,0.333;3,1").text
     assert (
@@ -55,7 +72,7 @@ def test_the_tolerance_moves_the_rank_on_every_page_until_the_matrix_changes():
     page = Page("subspaces", A="1,0.333;3,1", tab="rank")
     page.app.slider[0].set_value(-3.0)
     assert "Rank 1" in page.run().text
-    assert "sends 1 to 0" in page.go("svd").text
+    assert "sends one other to 0" in page.go("svd").text
     assert "Rank 2" in page.type("1 0.3333; 3 1").go("subspaces").text
 
 

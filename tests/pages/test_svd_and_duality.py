@@ -60,3 +60,16 @@ def test_french_food(shared):
     assert "τ₂ = 88.05%" in page.set(view="clouds").text
     rows, columns = page.scenes["clouds"].panes
     assert (len(rows.marks), columns.marks[-1].label) == (12, "wine")
+
+
+@pytest.mark.parametrize(
+    ("example", "stage"),
+    [
+        ("rotation", "Σ keeps lengths"),
+        ("projection", "Σ flattens"),
+        ("shear", "Σ stretches"),
+        ("rank-one", "Σ stretches and flattens"),
+    ],
+)
+def test_the_middle_stage_is_named_for_what_it_does(example, stage):
+    assert Page("svd", example=example, view="motion").scenes["motion"].scrubber.stages[1] == stage

@@ -6,6 +6,7 @@ import { currentEye, drawingArea, followCamera, projector, release, stopPicking 
 
 const CONFIG = { displaylogo: false, showSendToCloud: false, scrollZoom: false, showTips: false };
 const CUBE_SIDE = 1.2;
+const TOUCH_SCREEN = matchMedia("(pointer: coarse)");
 
 export class Pane {
   constructor(scene, index) {
@@ -15,6 +16,23 @@ export class Pane {
     this.layer = svg("svg", { class: "fs-layer" });
     this.grips = new Map();
     this.root = element("div", "fs-pane", this.plot, this.layer);
+    this.shareTouches();
+  }
+
+  // A swipe that starts sideways turns a 3-D picture. One that starts up or down scrolls the page.
+  shareTouches() {
+    let start, isScroll;
+    const on = (type, handle) => this.plot.addEventListener(type, handle, { capture: true, passive: true });
+    on("touchstart", ({ touches }) => ([start, isScroll] = [touches[0], undefined]));
+    on("touchmove", (move) => {
+      const { clientX, clientY } = move.touches[0];
+      isScroll ??= Math.abs(clientY - start.clientY) > Math.abs(clientX - start.clientX);
+      if (this.isSolid && isScroll) move.stopPropagation();
+    });
+    // Plotly announces a new camera only after a mouse drag.
+    on("touchend", () => {
+      if (this.isSolid && isScroll === false) this.scene.turned(this.cameraName, currentEye(this.plot));
+    });
   }
 
   get handles() {
@@ -31,7 +49,7 @@ export class Pane {
       const isNew = !this.plot.data;
       [this.signature, this.isSolid] = [signature, "scene" in figure.layout];
       if (eye && this.isSolid) figure.layout.scene.camera.eye = { x: eye[0], y: eye[1], z: eye[2] };
-      await Plotly.react(this.plot, figure.data, figure.layout, this.config(figure.layout));
+      await Plotly.react(this.plot, figure.data, figure.layout, this.config(spec.figure.layout));
       if (!this.plot.data) return;
       if (isNew) this.listen();
       if (figure.layout.scene?.hovermode === false) stopPicking(this.plot);
@@ -46,6 +64,8 @@ export class Pane {
     const { height, template, pick } = this.scene.spec;
     Object.assign(layout, { template, height, width: this.root.clientWidth });
     if (pick === "lasso" && !layout.scene) layout.dragmode ??= "lasso";
+    // A finger scrolls past a chart, until a tool is picked from its bar.
+    if (TOUCH_SCREEN.matches && !layout.scene) layout.dragmode = false;
     if (layout.scene) {
       // Parallel projection keeps parallel lines parallel. It has no distance, so the box sets the size.
       const { x = 1, y = 1, z = 1 } = layout.scene.aspectratio ?? {};

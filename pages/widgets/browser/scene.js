@@ -60,7 +60,11 @@ class Scene {
     spec.panes.forEach((paneSpec, i) => {
       if (!this.panes[i]) this.row.append((this.panes[i] = new Pane(this, i)).root);
       this.panes[i].spec = paneSpec;
-      Object.assign(this.panes[i].root.style, { flexGrow: paneSpec.share, height: `${spec.height}px` });
+      Object.assign(this.panes[i].root.style, {
+        flexGrow: paneSpec.share,
+        height: `${spec.height}px`,
+        minWidth: paneSpec.least_width ? `${paneSpec.least_width}px` : "",
+      });
     });
     const handles = this.panes.flatMap((pane) => pane.handles);
     const scrubbers = spec.scrubber ? [spec.scrubber] : [];
