@@ -101,10 +101,10 @@ def _motion(drawn: Slice) -> None:
             rf"\Sigma &= {latex.of_floats(steps.sigma)}",
             latex.coloured("U", COLUMN) + f" &= {latex.of_floats(steps.u)}",
         ]
-        st.latex(r"\small \begin{aligned}" + r" \\[4pt] ".join(rows) + r"\end{aligned}")
+        text.formula(r"\small \begin{align*}" + r" \\[4pt] ".join(rows) + r"\end{align*}")
         if not drawn.is_whole:
             text.note(
-                "A slice has the singular vectors as its axes, so on a sliced side there is nothing to turn."
+                "These are the slice's factors. Its axes are singular vectors, so a sliced side does not turn."
             )
         if steps.negated:
             text.note("Signs are chosen so that a mirror shows only if A itself mirrors.")

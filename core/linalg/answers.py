@@ -1,8 +1,10 @@
 """Checking a student's basis for one of the four subspaces."""
 
+import re
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from ..readers.pasted import parse_matrix
 from ..table import EPS, MatrixLike, Table, finite_table, transpose
 from .conventions import frobenius
 from .exact import dot, exact_rank
@@ -15,12 +17,23 @@ _WHY_OUTSIDE: dict[SpaceName, str] = {
     "column": "it is no combination of the columns of A",
     "left_null": "Aᵀ times it is not zero",
 }
+_TUPLE = re.compile(r"\(((?:[^()]|\([^()]*\))*)\)")
+_AROUND_TUPLES = re.compile(r"(span|and|[\s{},;])*", re.I)
 
 
 @dataclass(frozen=True)
 class Verdict:
     kind: Literal["right", "length", "outside", "dependent", "too few"]
     reason: str
+
+
+def read_answer(text: str) -> Table | None:
+    """Vectors written as a matrix, or as on paper: (1, 0, 2), (0, 1, 3). No text is the empty basis."""
+    if not text.strip():
+        return None
+    tuples = _TUPLE.findall(text)
+    is_as_on_paper = any("," in part for part in tuples) and _AROUND_TUPLES.fullmatch(_TUPLE.sub("", text))
+    return parse_matrix("[" + ";".join(tuples) + "]" if is_as_on_paper else text)
 
 
 def check_basis(spaces: Subspaces, name: SpaceName, answer: MatrixLike | None) -> Verdict:

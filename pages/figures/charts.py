@@ -64,7 +64,7 @@ def heat_map(
         # Plotly's own size is huge in a big cell and needlessly small in a middling one.
         characters = values.shape[1] * max(len(entry) for row in text for entry in row)
         if characters <= 36:
-            trace["textfont"] = {"size": 16 if characters <= 21 else 12}
+            trace["textfont"] = {"size": min(16, max(12, 290 // max(1, characters)))}
     across, down = _cells(columns, values.shape[1]), _cells(rows, values.shape[0])
     return figure([trace], title, xaxis=across, yaxis=down | {"autorange": "reversed"})
 
@@ -83,7 +83,14 @@ def heat_maps(parts: dict[str, Array], rows: Sequence[str], columns: Sequence[st
 def _cells(names: Sequence[str] | None, count: int) -> dict[str, Any]:
     ticks = spread(count, count if count <= _MOST_NAMED else 6)
     text = [literal(name, 18) for name in names_at(names, ticks)]
-    return axis(tickvals=ticks, ticktext=text, showgrid=False, zeroline=False, tickfont={"size": 13})
+    return axis(
+        tickvals=ticks,
+        ticktext=text,
+        showgrid=False,
+        zeroline=False,
+        tickfont={"size": 13},
+        ticklabeloverflow="allow",
+    )
 
 
 def spectrum(

@@ -96,7 +96,11 @@ def _cloud(
     margin = 0.2 * (high - low).max()
     horizontal = axis(titles[0], range=[low[0] - margin, high[0] + margin])
     vertical = axis(
-        titles[-1], range=[low[1] - margin, high[1] + margin], scaleanchor="x", visible=len(titles) > 1
+        titles[-1],
+        range=[low[1] - margin, high[1] + margin],
+        scaleanchor="x",
+        ticklabelstandoff=10,
+        visible=len(titles) > 1,
     )
     return Pane(
         figure([trace], tinted(f"{count}: {formula}", colour), xaxis=horizontal, yaxis=vertical), marks

@@ -3,6 +3,7 @@
 Python supplies the matrices and the browser only multiplies and adds; see browser/formulas.js.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -78,3 +79,8 @@ def stack(*values: Value) -> Live:
 def between(frames: ArrayLike, position: Live) -> Live:
     """`frames[position]`, interpolated."""
     return Live("between", (np.asarray(frames), position))
+
+
+def staged(names: Sequence[str], position: Live) -> Live:
+    """The first name at position 0, and after that the name for the stage under way."""
+    return Live("staged", (names, position))

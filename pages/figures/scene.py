@@ -20,7 +20,7 @@ from .style import INK, TEMPLATE, Figure
 class Arrow:
     tip: Value
     colour: str = INK
-    label: str = ""
+    label: str | Live = ""
     tail: Value | None = None
     dash: str = "solid"
     width: float = 3

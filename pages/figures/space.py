@@ -85,7 +85,7 @@ class Space:
             # Plotly draws a 3-D box only if it holds a trace.
             traces = self.traces or [self._trace(np.zeros((1, 3)), "", mode="lines")]
             return Pane(figure(traces, self.title, **layout), self.marks, share)
-        fixed = {"range": limits, "fixedrange": True, "constrain": "domain", "ticklabelstandoff": 5}
+        fixed = {"range": limits, "fixedrange": True, "constrain": "domain", "ticklabelstandoff": 8}
         vertical = (
             axis(self.axes[1], scaleanchor="x", **fixed) if self.dim == 2 else axis(visible=False, **fixed)
         )

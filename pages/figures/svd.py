@@ -6,7 +6,7 @@ from core.linalg.motion import FRAMES_PER_STAGE, Motion
 from core.linalg.slices import Slice
 from core.table import Array
 
-from .live import Value, between, variable
+from .live import Value, between, staged, variable
 from .numbers import indexed, number, real_space
 from .scene import Arrow, Curves, Dots, Label, Scene, Scrubber
 from .space import Space, round_up, unit_sphere, viewpoint
@@ -62,6 +62,8 @@ def motion_scene(view: Slice, motion: Motion, position: float) -> Scene:
         if rows == columns
         else f"{real_space(columns)} → {real_space(rows)}, drawn in {real_space(size)}"
     )
+    if not view.is_whole:
+        title = f"A slice, drawn in {real_space(size)}"
     space = Space(title, [""] * size, round_up(1.05 * reach))
     now = between(motion.frames, variable("t") * FRAMES_PER_STAGE)
     sphere, rest = unit_sphere(columns), motion.frames[0]
@@ -73,6 +75,7 @@ def motion_scene(view: Slice, motion: Motion, position: float) -> Scene:
         )
     for k, index in enumerate(view.directions.pairs + view.directions.null):
         sign = "−" * (k in motion.negated)
+        names = [sign + applied + indexed("v", index) for applied in ("", "Vᵀ", "ΣVᵀ", "A")]
         is_kept = k < len(view.s)
         vector, colour = motion.v[:, k], ROW if is_kept else NULL
         space.add(Arrow(rest @ vector, MUTED, width=2, opacity=0.4))
@@ -80,7 +83,7 @@ def motion_scene(view: Slice, motion: Motion, position: float) -> Scene:
             Arrow(
                 now @ vector,
                 colour,
-                sign + indexed("v", index),
+                staged(names, variable("t")),
                 dash=DASHES[k] if is_kept else "solid",
                 width=4,
             )

@@ -2,8 +2,7 @@
 
 import streamlit as st
 
-from core import parse_matrix
-from core.linalg.answers import check_basis
+from core.linalg.answers import check_basis, read_answer
 from core.linalg.subspaces import Subspaces
 
 from ..figures.style import SPACE_TITLES
@@ -18,5 +17,5 @@ def render(spaces: Subspaces) -> None:
         )
         if st.form_submit_button("Check", type="primary"):
             with text.input_errors():
-                verdict = check_basis(spaces, name, parse_matrix(typed) if typed.strip() else None)
+                verdict = check_basis(spaces, name, read_answer(typed))
                 (st.success if verdict.kind == "right" else st.warning)(verdict.reason)

@@ -59,7 +59,7 @@ def _space(spaces: Subspaces, name: SpaceName, reduction: Reduction | None) -> N
     )
     if reduction:
         text.note(f"{_EXACT_NAMES[name]}, exactly:")
-        st.latex(latex.coloured(latex.columns(getattr(reduction, name)), colour))
+        text.formula(latex.coloured(latex.columns(getattr(reduction, name)), colour))
 
 
 def _heat_maps(spaces: Subspaces) -> None:
@@ -73,5 +73,9 @@ def _heat_maps(spaces: Subspaces) -> None:
             title = tinted(SPACE_TITLES[name] + part, colour)
             rows = names_at(table.row_labels, picks)
             maps.append(heat_map(table.values[picks], title, rows, table.column_labels))
+            # Four maps side by side have room for only a few names.
+            names = maps[-1]["layout"]["xaxis"]
+            named = spread(table.shape[1], 4)
+            names |= {"tickvals": named, "ticktext": names_at(table.column_labels, named)}
     scene.show_charts("bases", *maps, height=320)
     text.note(sampling_note(spaces.table.shape))

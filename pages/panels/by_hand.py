@@ -15,14 +15,18 @@ def render(dataset: Dataset, spaces: Subspaces) -> None:
     work = dataset.cached("by hand", None, lambda: svd_by_hand(spaces.table))
     text.line("1. Form AᵀA and its characteristic polynomial.")
     determinant = rf"\det(\lambda I - A^{{\mathsf T}}A) = {latex.polynomial(work.polynomial)}"
-    st.latex(rf"A^{{\mathsf T}}A = {latex.of_exact(work.gram)} \qquad {determinant}")
+    with st.container(
+        horizontal=True, horizontal_alignment="center", vertical_alignment="center", gap="medium"
+    ):
+        text.formula(rf"A^{{\mathsf T}}A = {latex.of_exact(work.gram)}", width="content")
+        text.formula(determinant, width="content")
     text.line("2. Each root λ gives σ = √λ, a unit eigenvector v, and then u = Av/σ.")
     if work.triples is not None:
         rows = [_exact_row(k, triple) for k, triple in enumerate(work.triples, 1)]
     else:
         text.note("The roots are not all rational, so from here on the numbers are rounded.")
         rows = _rounded_rows(spaces)
-    st.latex(r"\begin{array}{llll}" + r" \\[1.2em] \\[-0.6em] ".join(rows) + r"\end{array}")
+    text.formula(r"\begin{array}{llll}" + r" \\[1.2em] \\[-0.6em] ".join(rows) + r"\end{array}")
     text.note("This route suits paper. In floating point, forming AᵀA can lose the small singular values.")
 
 

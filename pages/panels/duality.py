@@ -46,7 +46,7 @@ def sign_trap(dual: Duality) -> None:
     plain = duality([[1, 0], [0, -2]])
     wrong = plain.sign_trap().layers.between(0, 2)
     text.line("An eigenvector's sign is arbitrary, so u and v found separately need not belong together:")
-    st.latex(
+    text.formula(
         rf"X = {latex.of_floats(plain.table.values)} \quad \text{{comes back as}} \quad {latex.of_floats(wrong)}"
     )
     trap = dual.sign_trap()

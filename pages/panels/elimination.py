@@ -30,10 +30,10 @@ def render(dataset: Dataset) -> None:
             f"Elimination takes every digit as exact, and finds rank {reduction.rank}; within rounding it is {rank}."
         )
     rref = latex.of_exact(reduction.rref, set(enumerate(reduction.pivots)))
-    st.latex(rf"A = {latex.of_exact(reduction.matrix)} \;\longrightarrow\; R = {rref}")
+    text.formula(rf"A = {latex.of_exact(reduction.matrix)} \;\longrightarrow\; R = {rref}")
     if reduction.null:
         solutions = latex.coloured(latex.columns(reduction.null), NULL)
-        st.latex(rf"\text{{Special solutions of }} Ax = 0: \quad {solutions}")
+        text.formula(rf"\text{{Special solutions of }} Ax = 0: \quad {solutions}")
     _steps(reduction)
     languages = {"latex": "LaTeX", "numpy": "numpy", "matlab": "MATLAB"}
     language = controls.choice("Copy as", "copy", languages)
@@ -57,10 +57,10 @@ def _steps(reduction: Reduction) -> None:
         text.note(f"{counted(len(steps), 'row operation')}:")
         with st.container(horizontal=True, vertical_alignment="center"):
             for body in [latex.of_exact(reduction.matrix), *map(after, range(1, len(steps) + 1))]:
-                st.latex(body, width="content")
+                text.formula(body, width="content")
     else:
         count = controls.number(f"Row operation, of {len(steps):,}", "step", 1, len(steps), 1, width=220)
-        st.latex(f"{latex.of_exact(reduction.after(count - 1))} {after(count)}")
+        text.formula(f"{latex.of_exact(reduction.after(count - 1))} {after(count)}")
 
 
 def _results(reduction: Reduction) -> dict[str, ExactMatrix]:

@@ -37,7 +37,7 @@ def render(table: Table, layers: Layers, k: int, as_image: bool) -> None:
     scene.show(layers_scene("layers", "A", table, layers, k, as_image))
     formula, curve = st.columns(2, vertical_alignment="center")
     with formula:
-        st.latex(r"A_k = \sigma_1 u_1 v_1^{\mathsf T} + \dots + \sigma_k u_k v_k^{\mathsf T}")
+        text.formula(r"A_k = \sigma_1 u_1 v_1^{\mathsf T} + \dots + \sigma_k u_k v_k^{\mathsf T}")
         text.note("The error is ‖A − Aₖ‖ over ‖A‖, in the Frobenius norm. No matrix of rank k comes closer.")
         if as_image and max(table.shape) > MOST_PIXELS:
             text.note(f"Computed on every pixel; drawn at up to {MOST_PIXELS} a side.")

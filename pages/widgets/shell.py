@@ -57,7 +57,7 @@ def run(path: str, title: str, run_body: Callable[[], None], data_page: Page | N
         run_body()
     with footer:
         links.share(dataset)
-        report.button(f"{title}: {dataset.name}")
+        report.button(f"{title}: {dataset.name}", dataset.table)
 
 
 def body(path: str) -> Callable[[], None]:

@@ -15,13 +15,18 @@ _OF_THE_MATRIX = ("tol", "pairs", "null", "left-null")
 _OF_THE_USER = ("ask",)
 
 
+@dataclass(frozen=True)
+class Formula:
+    latex: str
+
+
 @dataclass
 class Shown:
     """What this run has put on the page: the makings of its link and its report."""
 
     link: dict[str, str] = field(default_factory=dict)
     settings: dict[str, str] = field(default_factory=dict)
-    content: list[str | Scene] = field(default_factory=list)
+    content: list[str | Scene | Formula] = field(default_factory=list)
     # Worked out only when the report is downloaded, outside the run: they must not call streamlit.
     extras: list[Callable[[], list[str | Scene]]] = field(default_factory=list)
     # Set by a page that shows data from a file of its own.

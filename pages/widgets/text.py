@@ -4,12 +4,13 @@ import html
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from typing import Literal
 
 import streamlit as st
 
 from core import InputError
 
-from .state import session
+from .state import Formula, session
 
 # A piece of a sentence: text, or (text, colour).
 Words = str | tuple[str, str]
@@ -30,6 +31,12 @@ def line(*words: Words) -> None:
 def note(*words: Words) -> None:
     if any(words):
         _show(f'<p class="fs-note">{_html(words)}</p>')
+
+
+def formula(latex: str, width: Literal["stretch", "content"] = "stretch") -> None:
+    """The exception: this is LaTeX, and must hold no text of the user's."""
+    session().shown.content.append(Formula(latex))
+    st.latex(latex, width=width)
 
 
 def aside(text: str) -> None:

@@ -151,9 +151,11 @@ def test_the_motion_plays_and_scrubs_in_the_browser(visit):
     slider.fill("1.5")
     assert user.settle().page.locator(".fs-now").inner_text() == "Σ stretches and flattens"
     assert layer.inner_html() != at_rest
+    assert "ΣVᵀv₁" in layer.text_content()
     user.page.get_by_role("button", name="Play").click()
     user.page.wait_for_url("**t=3*")
     assert slider.input_value() == "3"
+    assert "Av₁" in layer.text_content()
 
 
 def test_four_lines_can_be_made_to_coincide(visit):

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 
 import numpy as np
 import pytest
@@ -83,6 +84,25 @@ def test_csv_keeps_every_digit_and_runs_no_formula():
         ["", "kind", "'=1+1", "-1.5", 'a,"b"'],
         ["'@row", "'+x", repr(1 / 3), "0.0", "NA"],
     ]
+
+
+@pytest.mark.parametrize(
+    ("path", "link"),
+    [
+        ("subspaces", {"tab": "elimination"}),
+        ("subspaces", {"tab": "bases"}),
+        ("svd", {"tab": "hand", "view": "motion"}),
+        ("svd", {"view": "layers"}),
+        ("duality", {"tab": "signs"}),
+    ],
+)
+def test_the_report_holds_every_formula_and_the_typed_matrix(path, link):
+    page = Page(path, A="1/2,77;1,154", **link)
+    written = report.as_html("", page.session.shown, page.session.picked.table)
+    *formulas, matrix = re.findall(r"<math xmlns.*?</math>", written.partition("<h2>Settings")[0])
+    assert len(formulas) == len(page.app.latex) > 0
+    assert not re.search(r"\\|>&<|<mi>p</mi><mi>t</mi>|<mi>e</mi><mi>m</mi>", "".join(formulas))
+    assert re.findall(r"<mn>(\d+)", matrix) == ["1", "2", "77", "1", "154"]
 
 
 def test_names_stay_text_in_the_report():

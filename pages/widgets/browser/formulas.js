@@ -31,6 +31,7 @@ const OPERATIONS = {
   angle: ([x, y]) => ((Math.atan2(y, x) * 180) / Math.PI + 360) % 180,
   item: (list, index) => list[index],
   stack: (...parts) => parts,
+  staged: (names, position) => names[Math.ceil(position)],
   between(frames, position) {
     const index = Math.min(Math.floor(position), frames.length - 2);
     return mix(frames[index], frames[index + 1], position - index);

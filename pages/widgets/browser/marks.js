@@ -49,7 +49,7 @@ const SHAPES = {
     const [tip, tail] = [project(end), project(value(mark.tail) ?? end.map(() => 0))];
     const away = subtract(tip, tail);
     const length = Math.hypot(...away);
-    if (mark.label) labels.push({ ...mark, at: tip, away, size: 18 });
+    if (mark.label) labels.push({ ...mark, label: value(mark.label), at: tip, away, size: 18 });
     avoid(tail, tip);
     const paint = { fill: mark.colour, opacity: mark.opacity };
     if (length < 1) return [svg("circle", { cx: tip[0], cy: tip[1], r: mark.width + 1, ...paint })];

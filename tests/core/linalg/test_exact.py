@@ -5,7 +5,7 @@ import pytest
 import sympy
 
 from core import InputError, parse_matrix, row_reduce, subspaces
-from core.linalg.answers import check_basis
+from core.linalg.answers import check_basis, read_answer
 from core.linalg.by_hand import Surd, svd_by_hand
 from core.linalg.exact import exact_rank
 from tests.core.linalg.matrices import SHAPES_AND_RANKS, whole_matrix
@@ -107,3 +107,11 @@ def test_checking_a_basis(space, answer, kind, exact):
 
 def test_the_basis_of_zero_is_empty():
     assert check_basis(subspaces(np.eye(2)), "null", None).kind == "right"
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["1 0 2\n0 1 -3", "(1, 0, 2), (0, 1, −3)", "span{(1,0,sqrt(4)) and (0,1,-3)}", "(1,0,2)\n(0,1,-3)"],
+)
+def test_an_answer_may_be_written_as_on_paper(text):
+    assert read_answer(text).values.tolist() == [[1, 0, 2], [0, 1, -3]]
