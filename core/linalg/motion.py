@@ -43,7 +43,7 @@ def motion(view: Slice) -> Motion:
     sigma[range(len(view.s)), range(len(view.s))] = view.s
     largest = view.s.max(initial=0)
     visible = not largest or _VISIBLE_STRETCH[0] <= largest <= _VISIBLE_STRETCH[1]
-    shrink = 1.0 if visible else float(f"{largest / 2.5:.0e}")
+    shrink = 1.0 if visible else float(f"{largest / 3.5:.0e}")
 
     def widened(turn: Array) -> Array:
         return block_diag(turn, np.eye(size - len(turn)))

@@ -97,3 +97,8 @@ def test_close_eigenvalues_stay_two():
 def test_only_square_matrices_have_eigenvectors():
     with pytest.raises(InputError, match="no eigenvectors"):
         eigen(np.ones((2, 3)))
+
+
+def test_both_stretches_of_the_first_example_are_drawn_as_stretches():
+    steps = motion(slice_along(subspaces([[3, 0], [4, 5]])))
+    assert np.linalg.svdvals(steps.frames[-1]).min() > 1
