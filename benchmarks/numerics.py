@@ -8,11 +8,11 @@ import scipy.linalg
 from numpy.testing import assert_allclose
 from sklearn.decomposition import PCA
 
-from core import pca, potent_null, subspaces
+from core import duality, fit_decoder, pca, potent_null, subspaces, svd
 from core.neural.controls import random_subspace_control
 from core.table import Array
 
-from .measure import duration, recorded, row, seconds, verdict, versus, versus_heading
+from .measure import duration, heading, peak_bytes, recorded, row, seconds, verdict, versus, versus_heading
 
 # Rows, columns, components and target. Those without a target are shapes that no route was tuned to.
 _PCA_JOBS = [
@@ -37,6 +37,7 @@ def run() -> None:
     activity, decoder = recorded(20_000, 1_000).T.copy(), np.random.default_rng(1).normal(size=(2, 1_000))
     _potent_null(activity, decoder)
     _random_subspaces(activity, decoder)
+    _without_a_peer()
 
 
 def _our_pca(X: Array, k: int | None) -> tuple[Array, Array]:
@@ -142,3 +143,16 @@ def _random_subspaces(activity: Array, decoder: Array, draws: int = 10_000, loop
         verdict(ratio, 15),
         "",
     )
+
+
+def _without_a_peer() -> None:
+    heading("Other analyses", "Job", "Time", "Extra memory")
+    tall, square = recorded(200_000, 100), recorded(1_500, 1_500)
+    for name, job, matrix in (
+        ("SVD, 200,000 × 100", svd, tall),
+        ("Duality, standardised, 200,000 × 100", partial(duality, prepare="standardised"), tall),
+        ("Fitting a decoder, 100 × 200,000", lambda X: fit_decoder(X.T, X[:, :2].T), tall),
+        ("PCA 1,500 × 1,500, all", pca, square),
+    ):
+        call = partial(job, matrix)
+        row(name, duration(min(seconds(call), seconds(call))), f"{peak_bytes(call) / matrix.nbytes:.1f}×")

@@ -16,6 +16,7 @@ from .widgets import controls, scene, text
 from .widgets.dataset import Dataset
 
 EXAMPLE = "reaching"
+PICKS_VARIABLES = True
 
 _TOY = {"toy": ("Two neurons", toy.render)}
 _STARTER = (

@@ -89,7 +89,8 @@ def _cloud(
     marks: list[Mark] = []
     if len(points) <= _MOST_LABELLED:
         marks = [
-            Label(point, name[:24], size=14, optional=True) for point, name in zip(points, names, strict=True)
+            Label(point, name[:24], size=14, optional=len(points) > _MOST_ARROWS)
+            for point, name in zip(points, names, strict=True)
         ]
     count = f"{len(picks):,} of {len(points):,} {noun}" if len(picks) < len(points) else f"The {noun}"
     low, high = np.minimum(points.min(axis=0), 0), np.maximum(points.max(axis=0), 0)

@@ -1,6 +1,7 @@
 """What surrounds every page: the sidebar, messages, the link and the report.
 
-A page is a module with `EXAMPLE`, the example that it shows first, and `render(dataset)`.
+A page is a module with `EXAMPLE`, the example that it shows first, and `render(dataset)`. One that
+chooses among a file's variables by itself sets `PICKS_VARIABLES`.
 """
 
 from collections.abc import Callable
@@ -40,7 +41,9 @@ def run(path: str, title: str, run_body: Callable[[], None], data_page: Page | N
         # Fixed places, so that a message that comes and goes does not shift and rebuild what follows.
         notes, question, footer = st.container(), st.container(), st.container()
     with notes:
-        if data_page and (guesses := source.fresh_notes(dataset)):
+        has_variables = dataset.upload and len(dataset.upload.source.items) > 1
+        picks_its_own = has_variables and getattr(_module(path), "PICKS_VARIABLES", False)
+        if data_page and not picks_its_own and (guesses := source.fresh_notes(dataset)):
             text.aside(" ".join(guesses))
             st.page_link(data_page, label="Check it on the Data page", icon=":material/table_view:")
     with question:

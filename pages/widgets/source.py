@@ -11,7 +11,7 @@ from core.examples import EXAMPLES
 from core.readers.source import FileLike, open_source
 
 from ..figures.numbers import shape_text
-from . import grid, text
+from . import grid, text, uploads
 from .dataset import Dataset, Upload, from_example, from_text
 from .state import session
 
@@ -54,14 +54,9 @@ def sidebar(default_example: str) -> Dataset:
     """Draw the matrix controls, and return the matrix to show."""
     state = session()
     picker, editor = st.container(), st.container()
-    file = st.file_uploader(
-        "Upload a file",
-        key="upload",
-        help="CSV and other text, Excel, .mat, .npy, .npz, HDF5, Parquet, Matrix Market, PNG or JPEG.",
-    )
-    if file and file.file_id != st.session_state.get("upload-read"):
+    formats = "CSV and other text, Excel, .mat, .npy, .npz, HDF5, Parquet, Matrix Market, PNG or JPEG."
+    for file in uploads.receive("Upload a file", "upload", help=formats):
         open_file(file.name, file)
-        st.session_state["upload-read"] = file.file_id
     dataset = state.dataset(default_example)
     with picker:
         _picker(dataset)
@@ -90,6 +85,7 @@ def fresh_notes(dataset: Dataset) -> list[str]:
 
 def _picker(dataset: Dataset) -> None:
     state = session()
+    # The trailing space keeps the two apart when their names and shapes are the same.
     own = {
         f"{mine.name} ({shape_text(mine.table.shape)})" + " " * index: mine
         for index, mine in enumerate((state.typed, state.uploaded))

@@ -52,7 +52,7 @@ class Page:
         return self.run()
 
     def upload(self, name, content):
-        self.app.file_uploader(key="upload").set_value((name, content, "application/octet-stream"))
+        self.app.sidebar.file_uploader[0].set_value((name, content, "application/octet-stream"))
         return self.run()
 
     @property

@@ -161,6 +161,7 @@ def test_large_tables_are_sampled_and_never_scanned_twice(monkeypatch):
     assert "30,000 rows × 20" in page.text
     assert len(traces(page, "scores")["rows"]["x"]) == 2_000
     assert "2,000 of 30,000 rows" in page.scenes["scores"].to_json()
+    assert len(traces(page.set(dense=True), "scores")["rows"]["x"]) == 20_000
     page.set(tab="variables")
     monkeypatch.delattr(Shifted, "blocks")
     for _ in visit_everything(page.set(x=3, flip="2", colour="column 2")):

@@ -33,6 +33,14 @@ def test_a_bad_edit_names_its_cell_and_keeps_both_the_text_and_the_matrix():
     assert not page.type("1 2; 3 5").errors
 
 
+def test_an_upload_is_read_once_and_leaves_the_field():
+    page = Page("subspaces").upload("a.csv", b"a,b\n1,2\n3,6")
+    first = page.session.picked
+    assert page.app.sidebar.file_uploader[0].value is None
+    assert page.run().session.picked is first
+    assert page.app.selectbox(key="matrix").value.strip() == "a.csv (2 × 2)"
+
+
 def test_a_bad_file_keeps_the_matrix():
     page = Page("subspaces", A="1,2;3,6").upload("empty.csv", b"")
     assert page.errors[0].startswith("empty.csv: ")

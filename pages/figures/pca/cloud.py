@@ -19,7 +19,8 @@ HEIGHT = 470
 ROW_NUMBER = "row"
 MOST_LISTED = 12
 MOST_LABELLED = 80
-_MOST_POINTS = 2_000
+# Each point costs the browser time on every change, so past a full drawing only a sample is usual.
+ALL_DRAWN, _USUAL_SAMPLE, LARGE_SAMPLE = 3_000, 2_000, 20_000
 _SYMBOLS = {
     2: ("circle", "square", "diamond", "triangle-up", "cross", "x", "triangle-down"),
     3: ("circle", "square", "diamond", "cross", "circle-open", "square-open", "diamond-open"),
@@ -56,8 +57,9 @@ class Look:
     selected: np.ndarray | None = None
 
 
-def sample(count: int, most: int = _MOST_POINTS) -> Indices:
+def sample(count: int, most: int | None = None) -> Indices:
     """Random, because evenly spaced rows can fall in step with a design and miss a whole group."""
+    most = most or (count if count <= ALL_DRAWN else _USUAL_SAMPLE)
     return np.sort(np.random.default_rng(0).choice(count, min(count, most), replace=False))
 
 
@@ -104,7 +106,7 @@ class Cloud:
 
     def add_key(self, text: str, **style: Any) -> None:
         """An entry in the legend, so that a saved figure explains itself."""
-        blank = {"marker": {"opacity": 0}}
+        blank = {"marker": {"color": "rgba(0,0,0,0)"}}
         self.add(np.full((1, self.dim), np.nan), text, showlegend=True, **(style or blank))
 
     def add_named(self, points: Array, names: Sequence[str], name: str, **style: Any) -> None:

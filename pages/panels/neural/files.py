@@ -5,7 +5,7 @@ import streamlit as st
 from core import InputError, open_source
 from core.readers.source import FileLike
 
-from ...widgets import text
+from ...widgets import text, uploads
 from ...widgets.dataset import Dataset, Upload
 from ...widgets.state import session
 from .catalogue import Catalogue, gather
@@ -26,14 +26,11 @@ def catalogue(dataset: Dataset) -> Catalogue:
 
 def uploader() -> None:
     files = _files()
-    # A new key empties the field. The files are kept here, since streamlit drops them with the page.
-    key = f"neural-upload-{st.session_state.setdefault('neural-uploads', 0)}"
-    chosen = st.file_uploader(
-        "Add files with the decoder, output, labels or times", key=key, accept_multiple_files=True
-    )
-    if chosen:
-        st.session_state["neural-uploads"] += 1
-        st.session_state["neural-refused"] = [_add(file.name, file) for file in chosen]
+    label = "Add files with the decoder, output, labels or times"
+    if outcomes := [
+        _add(file.name, file) for file in uploads.receive(label, "neural-upload", accept_multiple_files=True)
+    ]:
+        st.session_state["neural-refused"] = outcomes
         st.rerun()
     for refusal in filter(None, st.session_state.pop("neural-refused", [])):
         text.problem(refusal)

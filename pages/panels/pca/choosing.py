@@ -9,7 +9,16 @@ from streamlit.delta_generator import DeltaGenerator
 from core import PCA, suggest_groups
 from core.stats.codes import group_columns
 
-from ...figures.pca.cloud import MOST_LABELLED, Groups, Look, Shades, component_title, sample
+from ...figures.pca.cloud import (
+    ALL_DRAWN,
+    LARGE_SAMPLE,
+    MOST_LABELLED,
+    Groups,
+    Look,
+    Shades,
+    component_title,
+    sample,
+)
 from ...widgets import controls
 from .fitted import Fitted
 
@@ -80,7 +89,9 @@ def look(fitted: Fitted, colour: str | int | None, box: DeltaGenerator, is_busy:
         )
         usual = "names" if table.row_labels and total <= (_FEW_ROWS if is_busy else MOST_LABELLED) else "none"
         label = controls.select("Labels", "labels", {"none": "None", "names": "Row names"} | texts, usual)
-    picks = sample(total)
+        more = "Draw every row" if total <= LARGE_SAMPLE else f"Draw {LARGE_SAMPLE:,} rows"
+        is_dense = total > ALL_DRAWN and controls.toggle(more, "dense")
+    picks = sample(total, LARGE_SAMPLE if is_dense else None)
     rows = prepared.rows[picks].tolist()
     names = [table.row_name(row) for row in rows]
     symbol_column = colour if symbol == "colour" else symbol
