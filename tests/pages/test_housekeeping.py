@@ -3,6 +3,7 @@ import gc
 import time
 import types
 import weakref
+from concurrent.futures import ThreadPoolExecutor
 from unittest.mock import MagicMock
 
 from streamlit import net_util, runtime
@@ -25,7 +26,9 @@ def run_server_for(seconds, monkeypatch, meanwhile=lambda: None):
             await asyncio.sleep(seconds)
             return meanwhile()
 
-    return asyncio.run(serve())
+    # Playwright keeps an event loop running in the main thread.
+    with ThreadPoolExecutor(1) as pool:
+        return pool.submit(asyncio.run, serve()).result()
 
 
 def test_an_unknown_origin_is_refused_without_asking_another_host(monkeypatch):
