@@ -87,7 +87,6 @@ class Handle:
     colour: str = INK
     along: Array | None = None
     magnets: Sequence[Live] = ()
-    has_fields: bool = True
 
 
 Mark = Arrow | Curves | Segments | Dots | Label | Handle

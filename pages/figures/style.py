@@ -20,7 +20,8 @@ GRID = "rgba(128,128,128,0.18)"
 INK = "#1a1b1f"
 PAPER = "#fefefd"
 
-GROUP_COLOURS = ("#e69f00", "#56b4e9", "#009e73", "#cc79a7", "#0072b2", "#d55e00", "#b8a900", MUTED)
+# Violet and brown stand in for the two hues that mean potent and null.
+GROUP_COLOURS = ("#e69f00", "#56b4e9", "#009e73", "#cc79a7", "#8a6fdf", "#a9744f", "#b8a900", MUTED)
 DASHES = ("solid", "dash", "dot")
 DIVERGING = [[0, "#5e3c99"], [0.5, "#f2f0ec"], [1, "#b36b00"]]
 

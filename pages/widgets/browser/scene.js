@@ -69,12 +69,11 @@ class Scene {
     const handles = this.panes.flatMap((pane) => pane.handles);
     const scrubbers = spec.scrubber ? [spec.scrubber] : [];
     for (const { name, value } of [...handles, ...scrubbers]) this.receive(name, value);
-    const fields = handles.filter((handle) => handle.has_fields);
     // Controls are kept where they can be, so that typing keeps its focus.
-    const wanted = [fields.map(({ name, label, value }) => [name, label, value.length]), spec.scrubber?.stages];
+    const wanted = [handles.map(({ name, label, value }) => [name, label, value.length]), spec.scrubber?.stages];
     if (same(wanted, this.wanted)) return;
     this.wanted = wanted;
-    this.controls = [...fields.map((h) => numberFields(this, h)), ...scrubbers.map((s) => scrubber(this, s))];
+    this.controls = [...handles.map((h) => numberFields(this, h)), ...scrubbers.map((s) => scrubber(this, s))];
     this.inputs.replaceChildren(...this.controls.map((control) => control.root));
   }
 
