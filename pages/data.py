@@ -9,10 +9,9 @@ import numpy as np
 import streamlit as st
 
 from core import InputError
-from core.readers.grid import shorten
+from core.phrases import counted, shorten
 
 from .figures.data import Colouring, drawn_note, overview, picture, picture_note, usual_colouring
-from .figures.numbers import counted
 from .panels.data import contents, layout, selection
 from .panels.data.reading import Reading, Survey, current, read_as_cells, survey
 from .widgets import controls, scene, snippet, tables, text

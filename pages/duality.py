@@ -8,10 +8,11 @@ import streamlit as st
 from core import duality
 from core.linalg.duality import Duality, Preparation
 from core.linalg.rank import tied
+from core.phrases import counted
 
 from .figures.charts import sampling_note
 from .figures.duality import MOST_IN_A_GRAM, clouds_scene, gram_scene
-from .figures.numbers import counted, indexed, number, percent
+from .figures.numbers import indexed, number, percent
 from .figures.style import COLUMN, ROW
 from .panels import duality as panels
 from .widgets import analysis, controls, scene, text

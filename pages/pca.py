@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from core import dominant_variable
-from core.readers.grid import shorten
+from core.phrases import shorten
 
 from .figures.pca.variables import MOST_NAMED
 from .figures.scene import Scene

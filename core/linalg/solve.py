@@ -22,30 +22,26 @@ class Solution:
 
 def solve(A: MatrixLike, b: MatrixLike) -> Solution:
     """The shortest x that makes ‖Ax − b‖ least, and whether it solves Ax = b."""
-    return solve_within(subspaces(A), b)
-
-
-def solve_within(spaces: Subspaces, b: MatrixLike) -> Solution:
-    """`solve`, for a matrix that is already decomposed."""
+    spaces = subspaces(A)
     given = finite_table(b, "b")
-    A, target = spaces.table, given.values.ravel()
-    if 1 not in given.shape or len(target) != A.shape[0]:
+    table, target = spaces.table, given.values.ravel()
+    if 1 not in given.shape or len(target) != table.shape[0]:
         raise InputError(
-            f"b is {given.shape[0]} × {given.shape[1]}; it needs one entry for each of A's {A.shape[0]} rows."
+            f"b is {given.shape[0]} × {given.shape[1]}; it needs one entry for each of A's {table.shape[0]} rows."
         )
-    if A.exact and spaces.rank > spaces.numerical_rank:
-        x, residual = _solve_exactly(A.exact, [entry for row in as_exact(given) for entry in row])
+    if table.exact and spaces.rank > spaces.numerical_rank:
+        x, residual = _solve_exactly(table.exact, [entry for row in as_exact(given) for entry in row])
     else:
         x = _pseudoinverse_times(spaces, target)
         # One more round wins back the digits that columns of very different size cost.
-        x += _pseudoinverse_times(spaces, target - A.values @ x)
+        x += _pseudoinverse_times(spaces, target - table.values @ x)
         residual = spaces.left_null.project(target)
-    if A.exact and spaces.is_exact and given.exact:
+    if table.exact and spaces.is_exact and given.exact:
         entries = [entry for row in given.exact for entry in row]
-        return Solution(x, residual, exact_rank([*transpose(A.exact), entries]) == spaces.rank)
+        return Solution(x, residual, exact_rank([*transpose(table.exact), entries]) == spaces.rank)
     # The residual is zero if rounding in A and b could have made it.
-    rounding = (4 * max(A.shape) * EPS + A.precision) * spaces.s[0] * frobenius(x)
-    rounding += (4 * max(A.shape) * EPS + given.precision) * frobenius(target)
+    rounding = (4 * max(table.shape) * EPS + table.precision) * spaces.s[0] * frobenius(x)
+    rounding += (4 * max(table.shape) * EPS + given.precision) * frobenius(target)
     return Solution(x, residual, bool(frobenius(residual) <= rounding))
 
 

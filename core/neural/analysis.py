@@ -7,10 +7,11 @@ from typing import Any, Literal, TypeAlias
 import numpy as np
 
 from ..errors import InputError
+from ..phrases import counted
 from ..stats.options import check_choice
 from ..table import Array, MatrixLike, Table
 from .arranging import limit_rank, mend_decoder
-from .checks import Progress, counted, percent
+from .checks import Progress, percent
 from .controls import Control, random_subspace_control, rotation_control, surrogate_control
 from .decoder import FittedDecoder, PenaltyCurve, fit_decoder
 from .inputs import Inputs, arrange_inputs

@@ -11,9 +11,10 @@ from ..limits import check_cells
 from ..linalg.rank import rank_within_rounding
 from ..linalg.subspaces import subspaces
 from ..linalg.svd import check_count
+from ..phrases import counted
 from ..table import Array, MatrixLike, Table, as_array, as_table, finite_table
 from .axes import Axes, check_axes, flat_labels, flat_times, is_pieces, shape_of
-from .checks import MOST_DIMENSIONS, counted
+from .checks import MOST_DIMENSIONS
 from .recording import Recording, source_precision, unchecked_recording
 
 _ORDER = ("channel", "condition", "time")

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from numbers import Real
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 from ..errors import InputError
 
@@ -10,10 +10,6 @@ from ..errors import InputError
 Progress: TypeAlias = Callable[[float], object] | None
 
 MOST_DIMENSIONS = 1_000_000
-
-
-def counted(count: Any, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def percent(share: float) -> str:

@@ -9,9 +9,10 @@ import numpy as np
 from ..errors import InputError
 from ..linalg.subspaces import subspaces
 from ..linalg.svd import check_count
+from ..phrases import counted
 from ..stats.options import check_choice
 from ..table import Array
-from .checks import MOST_DIMENSIONS, Progress, check_number, counted
+from .checks import MOST_DIMENSIONS, Progress, check_number
 from .components import centred_values, check_affordable, triples
 from .recording import Indices, Recording, RecordingLike, as_recording, check_paired, squares
 from .ridge import Ridge

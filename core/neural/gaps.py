@@ -6,7 +6,7 @@ from typing import Literal, TypeAlias
 import numpy as np
 
 from ..errors import InputError
-from .checks import counted
+from ..phrases import counted
 from .recording import Mask, Recording
 
 Missing: TypeAlias = Literal["drop", "drop_neurons", "auto"]

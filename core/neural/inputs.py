@@ -6,11 +6,12 @@ from typing import Any, get_args
 import numpy as np
 
 from ..errors import InputError
+from ..phrases import counted
 from ..stats.options import check_choice
 from ..table import Array
 from .arranging import arrange, average_by_label, difference, label_names, time_vector
 from .axes import Axes, AxesGuess, Shape, guess_axes, shape_of
-from .checks import check_number, counted
+from .checks import check_number
 from .gaps import Missing, without_gaps
 from .recording import Mask, Recording, check_paired
 from .settings import Epoch, NeuralSettings

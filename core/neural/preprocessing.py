@@ -8,9 +8,10 @@ import numpy as np
 from ..errors import InputError
 from ..linalg.conventions import frobenius
 from ..linalg.svd import check_count
+from ..phrases import counted
 from ..stats.options import check_choice
 from ..table import Array, Table, as_array
-from .checks import MOST_DIMENSIONS, check_number, counted, percent
+from .checks import MOST_DIMENSIONS, check_number, percent
 from .components import centred_values, check_size, triples
 from .recording import Indices, Mask, Recording
 from .settings import Centring, NeuralSettings, Normalisation

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from ..errors import InputError
 from ..limits import check_cells
 from ..linalg.conventions import frobenius
+from ..phrases import counted
 from ..table import EPS, Array, MatrixLike, Table, as_array, precision_of
-from .checks import counted
 
 Mask: TypeAlias = NDArray[np.bool_]
 Indices: TypeAlias = NDArray[np.intp]

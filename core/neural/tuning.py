@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..errors import InputError
+from ..phrases import counted
 from ..stats.options import check_choice
 from ..table import Array, MatrixLike, as_array
-from .checks import counted
 from .recording import RecordingLike, as_recording
 from .variance import PotentNull, decoder_spaces, split
 

@@ -9,8 +9,9 @@ import numpy as np
 from ..errors import InputError
 from ..linalg.subspaces import Subspace, Subspaces, subspaces
 from ..linalg.svd import check_count
+from ..phrases import counted
 from ..table import Array, MatrixLike, finite_table
-from .checks import MOST_DIMENSIONS, counted, percent
+from .checks import MOST_DIMENSIONS, percent
 from .components import check_size, check_varies, triples
 from .recording import Recording, RecordingLike, as_recording, squares
 

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ..errors import InputError
+from ..phrases import shorten
 from ..table import Array
 
 Indices: TypeAlias = NDArray[np.intp]
@@ -62,10 +63,6 @@ def as_text(value: Any) -> str:
     if isinstance(value, str):
         return tidy(value)
     return str(value).removesuffix(".0").removesuffix(" 00:00:00")
-
-
-def shorten(text: str) -> str:
-    return text if len(text) <= 40 else text[:39] + "…"
 
 
 def listing(names: list[Any]) -> str:

@@ -5,8 +5,8 @@ import re
 from dataclasses import dataclass
 
 from ..errors import InputError
+from ..phrases import shorten
 from ..table import transpose
-from .grid import shorten
 
 _CALL = r"(?:\w+\.)*(?:array|asarray|matrix|Matrix|MatrixForm|ImmutableMatrix|tensor|mat)"
 _OPTIONS = r"(?:,\s*(?:dtype|device|grad_fn|requires_grad)\s*=\s*[\w.'\":<>]+\s*)*"

@@ -11,9 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import InputError
+from ..phrases import shorten
 from ..table import Table, as_array, precision_of
 from .choices import Choices
-from .grid import Indices, shorten
+from .grid import Indices
 from .labels import one_spelling
 from .tabulate import Draft
 

@@ -10,9 +10,9 @@ import numpy as np
 
 from ..errors import InputError
 from ..limits import MAX_EXACT_CELLS, check_cells
+from ..phrases import shorten
 from ..table import Table
 from .expressions import DECIMAL, Number, evaluate
-from .grid import shorten
 
 GAPS = {"na", "nan", "n/a", "#n/a", "none", "missing"}
 

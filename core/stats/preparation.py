@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from ..errors import InputError
 from ..linalg.shifted import Shifted
+from ..phrases import counted
 from ..table import Array, Table
 from .codes import group_columns
 from .filling import fill_with_means, refine_filling
@@ -96,7 +97,7 @@ class Prepared:
             "pareto": "Pareto-scaled",
         }[options.scale]
         parts = [
-            f"{_counted(len(self.rows), 'row')} × {_counted(len(self.variables), 'variable')}",
+            f"{counted(len(self.rows), 'row')} × {counted(len(self.variables), 'variable')}",
             f"{transform}{centring}, {scaling}",
             self._gap_words(),
         ]
@@ -109,19 +110,19 @@ class Prepared:
             (self.supplementary_variables, "supplementary variable"),
         ):
             if len(indices):
-                parts.append(_counted(len(indices), noun))
+                parts.append(counted(len(indices), noun))
         if self.supplementary_filled:
-            parts.append(f"{_counted(self.supplementary_filled, 'gap')} in supplementary rows set to means")
+            parts.append(f"{counted(self.supplementary_filled, 'gap')} in supplementary rows set to means")
         return "; ".join(parts) + "."
 
     def _gap_words(self) -> str:
         if len(self.dropped_rows):
-            return f"{_counted(len(self.dropped_rows), 'row')} with gaps dropped"
+            return f"{counted(len(self.dropped_rows), 'row')} with gaps dropped"
         if not self.filled:
             return "no gaps"
         method = f"from a rank-{self.fill_rank} fit" if self.fill_rank else "with column means"
         warning = "" if self.settled else " that had not fully settled"
-        return f"{_counted(self.filled, 'gap')} filled {method}{warning}"
+        return f"{counted(self.filled, 'gap')} filled {method}{warning}"
 
 
 def prepare(table: Table, options: Options) -> Prepared:
@@ -206,7 +207,7 @@ def find_gaps(
     gaps = np.isnan(values)
     if not allowed and gaps.any():
         raise InputError(
-            f"The matrix has {_counted(int(gaps.sum()), 'missing value')}, the first at "
+            f"The matrix has {counted(int(gaps.sum()), 'missing value')}, the first at "
             f"{_first_cell(table, rows, variables, gaps)}. Set missing to 'drop', 'mean' or 'iterative'."
         )
     return gaps
@@ -245,7 +246,3 @@ def _check_rows(count: int, where: str) -> None:
 def _first_cell(table: Table, rows: Indices, variables: Indices, mask: NDArray[np.bool_]) -> str:
     row, column = divmod(int(mask.argmax()), len(variables))
     return table.cell_name(int(rows[row]), int(variables[column]))
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -5,9 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from core.phrases import counted
 from core.table import Array
 
-from .numbers import counted, number, tidy
+from .numbers import number, tidy
 from .style import ACCENT, DIVERGING, INK, MUTED, Figure, Trace, axis, figure, literal
 
 MOST_DRAWN = 100

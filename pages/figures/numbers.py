@@ -34,10 +34,6 @@ def complex_number(value: complex, scale: float = 0) -> str:
     return f"{sign}{imaginary}".lstrip("+") if real == "0" else f"{real} {sign} {imaginary}"
 
 
-def vector(values: Iterable[float], scale: float | None = None) -> str:
-    return "(" + ", ".join(number(value) for value in tidy(np.array(list(values)), scale)) + ")"
-
-
 def percent(share: float, decimals: int = 1) -> str:
     """A share as a percentage that never rounds to all or nothing when it is neither."""
     text = f"{100 * share:.{decimals}f}"
@@ -47,10 +43,6 @@ def percent(share: float, decimals: int = 1) -> str:
         step = 10.0**-decimals
         return f"<{step:.{decimals}f}%" if share < 0.5 else f">{100 - step:.{decimals}f}%"
     return f"{text}%"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}" + ("" if count == 1 else "s")
 
 
 def indexed(symbol: str, index: int) -> str:

@@ -4,6 +4,7 @@ import html
 from typing import Any, TypeAlias
 
 from core.linalg.subspaces import SpaceName
+from core.phrases import shorten
 
 Figure: TypeAlias = dict[str, Any]
 Trace: TypeAlias = dict[str, Any]
@@ -84,8 +85,7 @@ TEMPLATE = {
 
 def literal(text: str, most: int = 60) -> str:
     """A user's text for plotly, which would otherwise render tags and fill in %{…}."""
-    short = text if len(text) <= most else text[: most - 1] + "…"
-    return html.escape(short, quote=False).replace("%{", "%&#123;")
+    return html.escape(shorten(text, most), quote=False).replace("%{", "%&#123;")
 
 
 def tinted(text: str, colour: str) -> str:

@@ -7,13 +7,14 @@ import streamlit as st
 
 from core import Table, duality
 from core.linalg.duality import Duality
+from core.phrases import counted
 from core.table import Array
 
 from ..figures import latex
 from ..figures.charts import sampling_note
 from ..figures.duality import sign_trap_scene, transfer_scene
 from ..figures.layers import layers_scene
-from ..figures.numbers import counted, indexed, percent
+from ..figures.numbers import indexed, percent
 from ..figures.style import COLUMN, ROW
 from ..widgets import controls, scene, tables, text
 

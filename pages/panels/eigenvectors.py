@@ -6,9 +6,10 @@ from core import InputError
 from core.linalg.eigen import Eigen, eigen
 from core.linalg.slices import DRAWABLE, slice_along
 from core.linalg.subspaces import Subspaces
+from core.phrases import counted
 
 from ..figures.eigen import eigen_scene, four_lines_scene
-from ..figures.numbers import complex_number, counted
+from ..figures.numbers import complex_number
 from ..figures.style import COLUMN, NULL
 from ..widgets import controls, scene, text
 from ..widgets.dataset import Dataset

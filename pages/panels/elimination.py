@@ -4,10 +4,11 @@ import streamlit as st
 
 from core import row_reduce
 from core.linalg.exact import Reduction, Vector
+from core.phrases import counted
 from core.table import ExactMatrix
 
 from ..figures import latex
-from ..figures.numbers import counted, indexed
+from ..figures.numbers import indexed
 from ..figures.style import COLUMN, NULL
 from ..widgets import analysis, controls, text
 from ..widgets.dataset import Dataset

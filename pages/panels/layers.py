@@ -6,10 +6,11 @@ import streamlit as st
 
 from core import Table
 from core.linalg.layers import Layers, layers
+from core.phrases import counted
 
 from ..figures.charts import MOST_DRAWN, sampling_note
 from ..figures.layers import MOST_PIXELS, error_curve, layers_scene
-from ..figures.numbers import counted, percent
+from ..figures.numbers import percent
 from ..widgets import analysis, controls, scene, text
 from ..widgets.dataset import Dataset
 

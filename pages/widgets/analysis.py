@@ -7,8 +7,9 @@ import streamlit as st
 from core import InputError, Table, subspaces, svd_seconds
 from core.linalg.slices import DRAWABLE, Directions, Slice, default_directions, slice_along
 from core.linalg.subspaces import Subspaces
+from core.phrases import counted
 
-from ..figures.numbers import counted, indexed, shape_text
+from ..figures.numbers import indexed, shape_text
 from . import controls
 from .dataset import Dataset
 

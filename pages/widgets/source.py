@@ -42,7 +42,6 @@ def open_file(name: str, file: FileLike) -> None:
 def read_upload(upload: Upload) -> None:
     """Make `upload` the matrix. If its choices give none, the last good matrix stays."""
     state = session()
-    state.upload = upload
     try:
         with st.spinner("Reading the file…", show_time=True):
             state.pick(upload.read())

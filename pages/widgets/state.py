@@ -37,15 +37,13 @@ class Shown:
 class Session:
     """`picked` is None until the user picks a matrix. `typed` and `uploaded` stay within reach after that.
 
-    `upload` is the latest file with its latest choices, even if they give no matrix. `unread` is the file or the
-    pasted text that `problem` is about, where the Data page may settle it.
+    `unread` is the file or the pasted text that `problem` is about, where the Data page may settle it.
     """
 
     page: str = ""
     picked: Dataset | None = None
     typed: Dataset | None = None
     uploaded: Dataset | None = None
-    upload: Upload | None = None
     problem: str | None = None
     unread: Upload | str | None = None
     shown: Shown = field(default_factory=Shown)

@@ -148,7 +148,7 @@ def test_nested_variables_are_listed_and_lend_their_labels():
     assert "Column labels" not in labels(page)
     put(page, "selectbox", "Row labels", "S.who")
     put(page, "multiselect", "Groups", ["S.who"])
-    upload = page.session.upload
+    upload = page.session.picked.upload
     assert core.read_table(io.BytesIO(content), upload.item, **upload.choices).annotations == {
         "S.who": list("pqr")
     }

@@ -209,7 +209,7 @@ def test_a_file_with_no_default_matrix_still_serves():
 
 def test_the_data_pages_reading_choices_hold():
     page = opened().upload("x.csv", b"3,-3,0,99\n4,-4,0,-5\n")
-    upload = page.session.upload
+    upload = page.session.picked.upload
     page.session.pick(type(upload)(upload.name, upload.source, choices={"columns": "1-3"}).read())
     assert share(page.run()) == pytest.approx(0.36)
 

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from core import PCA
+from core.phrases import shorten
 from core.stats.moments import Indices
 from core.table import Array
 
@@ -19,6 +20,7 @@ HEIGHT = 470
 ROW_NUMBER = "row"
 MOST_LISTED = 12
 MOST_LABELLED = 80
+NAME_LENGTH = 28
 # Each point costs the browser time on every change, so past a full drawing only a sample is usual.
 ALL_DRAWN, _USUAL_SAMPLE, LARGE_SAMPLE = 3_000, 2_000, 20_000
 _SYMBOLS = {
@@ -71,10 +73,6 @@ def group_colour(code: int) -> str:
     return GROUP_COLOURS[code % len(GROUP_COLOURS)]
 
 
-def short(name: str, most: int = 28) -> str:
-    return name if len(name) <= most else name[: most - 1] + "…"
-
-
 @dataclass
 class Cloud:
     """A 2-D or 3-D box that grows to hold what is added to it.
@@ -120,7 +118,9 @@ class Cloud:
         """The outermost go first, and any with no room is left out."""
         reach = np.abs((points - points.mean(axis=0)) / (1 if self.units is None else self.units)).max(axis=1)
         for index in np.argsort(-reach)[:most]:
-            self.marks.append(Label(points[index], short(labels[index]), size=13, optional=True))
+            self.marks.append(
+                Label(points[index], shorten(labels[index], NAME_LENGTH), size=13, optional=True)
+            )
 
     def add_rows(self, points: Array, look: Look, colour: str, name: str, is_listed: bool = False) -> None:
         """`points` follow `look.picks`. `colour` and `name` are for rows that are not coloured by anything."""

@@ -3,13 +3,14 @@
 import numpy as np
 
 from core import PCA
+from core.phrases import shorten
 from core.stats.outliers import Outliers
 from core.stats.parallel import ParallelAnalysis
 
 from ..numbers import percent
 from ..scene import Label, Scene, charts
 from ..style import ACCENT, COLUMN, MUTED, NULL, ROW, Trace, axis, figure, literal
-from .cloud import LEGEND, ROW_NUMBER, Cloud, sample, short
+from .cloud import LEGEND, NAME_LENGTH, ROW_NUMBER, Cloud, sample
 
 _LEAST_BARS, _MOST_BARS, _MOST_WRITTEN = 15, 60, 6
 _WORST_DRAWN, _WORST_NAMED = 40, 12
@@ -76,7 +77,12 @@ def outliers_scene(result: PCA, found: Outliers) -> Scene:
         )
     for row in worst[:_WORST_NAMED]:
         cloud.marks.append(
-            Label([found.t2[row], heights[row]], short(result.row_names[row]), size=14, optional=True)
+            Label(
+                [found.t2[row], heights[row]],
+                shorten(result.row_names[row], NAME_LENGTH),
+                size=14,
+                optional=True,
+            )
         )
     line = {"color": ACCENT, "dash": "dash", "width": 1.5}
     limits = []

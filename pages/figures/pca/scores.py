@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from core import PCA
+from core.phrases import shorten
 from core.stats.biplot import Biplot
 from core.stats.groups import Outline
 from core.stats.moments import lengths
@@ -13,7 +14,7 @@ from core.table import Array
 from ..numbers import number
 from ..scene import Arrow, Label, Mark, Scene
 from ..style import COLUMN, INK, MUTED, faded
-from .cloud import HEIGHT, ROW_NUMBER, Cloud, Groups, Look, component_title, group_colour, sample, short
+from .cloud import HEIGHT, NAME_LENGTH, ROW_NUMBER, Cloud, Groups, Look, component_title, group_colour, sample
 
 _MOST_SUPPLEMENTARY = 500
 # An arrow under this share of the longest is named only where there is room.
@@ -68,7 +69,10 @@ def add_arrows(cloud: Cloud, result: PCA, plot: Biplot, most: int, noun: str) ->
         tip = stretch * plot.arrows[index]
         is_minor = sizes[index] < _MINOR * longest or len(sizes) > _MOST_NAMED
         label = Label(
-            tip, short(result.variable_names[index]), size=14 if is_minor else 15, optional=is_minor
+            tip,
+            shorten(result.variable_names[index], NAME_LENGTH),
+            size=14 if is_minor else 15,
+            optional=is_minor,
         )
         marks += [Arrow(tip, width=1.6), label]
     cloud.hold(1.1 * stretch * plot.arrows[order])
@@ -76,7 +80,7 @@ def add_arrows(cloud: Cloud, result: PCA, plot: Biplot, most: int, noun: str) ->
     for column, arrow in extras:
         # In its own units it can be any length, and would shrink the rest to a dot.
         excess = max(1.0, float(np.hypot.reduce(arrow)) / (1.5 * longest))
-        name = short(result.prepared.table.column_name(column)) + " (shortened)" * (excess > 1)
+        name = shorten(result.prepared.table.column_name(column), NAME_LENGTH) + " (shortened)" * (excess > 1)
         tip = stretch * arrow / excess
         marks += [Arrow(tip, MUTED, dash="dash", width=1.6), Label(tip, name, MUTED, 15)]
         cloud.hold(1.1 * tip[None])

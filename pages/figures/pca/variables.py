@@ -5,13 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 
 from core import PCA, project_variables
+from core.phrases import shorten
 from core.table import Array
 
 from ..numbers import percent, tidy
 from ..scene import Arrow, Label, Mark, Pane, Scene, charts
 from ..space import Space, unit_sphere
 from ..style import ACCENT, COLUMN, DASHES, INK, MUTED, ROW, Figure, axis, figure, literal
-from .cloud import LEGEND, component_title, sample, short
+from .cloud import LEGEND, component_title, sample
 
 # With more variables than this, a direction is read as a curve.
 MOST_NAMED = 30
@@ -49,7 +50,7 @@ def _circle(result: PCA, components: list[int]) -> Pane:
 
 
 def _arrow(tip: Array, name: str, colour: str, dash: str, is_optional: bool) -> list[Mark]:
-    return [Arrow(tip, colour, dash=dash, width=1.6), Label(tip, short(name, 22), colour, 14, is_optional)]
+    return [Arrow(tip, colour, dash=dash, width=1.6), Label(tip, shorten(name, 22), colour, 14, is_optional)]
 
 
 def _contributors(result: PCA, components: Sequence[int]) -> Figure:

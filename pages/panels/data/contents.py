@@ -7,11 +7,12 @@ from contextlib import suppress
 import streamlit as st
 
 from core import InputError
+from core.phrases import counted, shorten
 from core.readers.choices import Choices
-from core.readers.grid import address, column_index, letters, parse_range, shorten
+from core.readers.grid import address, column_index, letters, parse_range
 from core.readers.source import Preview
 
-from ...figures.numbers import counted, number
+from ...figures.numbers import number
 from ...figures.style import faded
 from ...widgets import controls, text
 from ...widgets.dataset import Upload

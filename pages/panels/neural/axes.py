@@ -3,8 +3,8 @@
 from typing import Any
 
 from core.neural.axes import Axes, layouts, shape_of, sizes_by_role
+from core.phrases import counted
 
-from ...figures.numbers import counted
 from ...widgets import controls
 from ...widgets.state import session
 

@@ -12,8 +12,9 @@ from core import NeuralSettings, arrange_inputs, decoder_offers, guess_axes, sha
 from core.neural.arranging import decoder_ranks, looks_like_seconds, mend_decoder
 from core.neural.axes import flat_labels
 from core.neural.inputs import Inputs
+from core.phrases import counted
 
-from ...figures.numbers import counted, shape_text
+from ...figures.numbers import shape_text
 from ...widgets import controls, text
 from ...widgets.dataset import Dataset
 from . import axes

@@ -6,10 +6,10 @@ import numpy as np
 import streamlit as st
 
 from core import Table, outliers, parallel_analysis, parallel_seconds
+from core.phrases import counted
 from core.stats.moments import Indices
 from core.stats.parallel import DRAWS, ParallelAnalysis
 
-from ...figures.numbers import counted
 from ...figures.pca.diagnostics import outliers_scene, scree_scene
 from ...figures.pca.variables import MOST_NAMED, curves_scene, variables_scene
 from ...figures.scene import Scene

@@ -4,10 +4,10 @@ import numpy as np
 import streamlit as st
 
 from core import Table, enclosed
+from core.phrases import counted
 from core.stats.moments import Indices
 from core.table import Array
 
-from ...figures.numbers import counted
 from ...widgets import tables, text
 from . import preparing, results
 from .fitted import Fitted
