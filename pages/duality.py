@@ -79,6 +79,8 @@ def render(dataset: Dataset) -> None:
 
 
 def _axis(label: str, name: str, prefix: str, numbers: Sequence[int], default: int) -> int:
+    if len(numbers) == 1:
+        return numbers[0] - 1
     options = {number: f"{prefix} {number}" for number in numbers}
     return controls.select(label, name, options, default, label_visibility="collapsed", width=125) - 1
 

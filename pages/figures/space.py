@@ -50,7 +50,7 @@ class Space:
         elif count == 2:
             corners = self._plane_corners(basis)
             self._add_polygon(corners, colour, name)
-            self.add(Label(0.45 * max(corners, key=self._leftward), name, colour))
+            self.add(Label(0.6 * max(corners, key=self._upper_left), name, colour))
         else:
             self._add_cube(colour, name)
             self.add(
@@ -77,6 +77,8 @@ class Space:
             scene = {
                 f"{letter}axis": axis(name, **ticks) for letter, name in zip("xyz", self.axes, strict=True)
             }
+            # The two level axes meet at a corner, where their end numbers would overlap. The scale is the same.
+            scene["yaxis"]["tickvals"] = [0]
             camera = {"eye": dict(zip("xyz", 2 * self.eye, strict=True))}
             layout = {
                 "scene": {**scene, "camera": camera, "hovermode": False},
@@ -152,11 +154,13 @@ class Space:
         """Lines are named high and to the right, clear of the upright axis' own labels."""
         return -float(end @ ([-self.eye[1], self.eye[0], 0.8] if self.dim == 3 else [1e-3, 1][-self.dim :]))
 
-    def _leftward(self, corner: Array) -> float:
+    def _upper_left(self, corner: Array) -> float:
+        """Planes are named high on the screen, where the upright axis has no title."""
         if self.dim == 2:
             return float(corner[1] - corner[0])
-        eye = self.eye
-        return float(corner @ [eye[1], -eye[0], 1.2])
+        x, y, z = self.eye
+        left, up = np.array([y, -x, 0]), np.array([-x * z, -y * z, 1 - z * z])
+        return float(corner @ (up + 0.2 * left))
 
 
 def viewpoint(basis: Array | None) -> Array:
