@@ -20,6 +20,8 @@ class Kind(Enum):
 
     LARGEST_ITEM = _SHOWN, "“{item}” is taken, as the largest table of numbers in the file."
     LARGEST_VISIBLE_ITEM = _SHOWN, "“{item}” is taken, as the largest visible table of numbers in the file."
+    DECLARED_ITEM = _ROUTINE, "“{item}” is taken, as the file marks it as its data."
+    ALL_MEMBERS = _SHOWN, "All {count:,} arrays of “{item}” are taken together."
     HIDDEN_SHEET = _ROUTINE, "“{item}” is a hidden sheet."
     HIDDEN_SHEETS_SKIPPED = _ROUTINE, "Hidden sheets are read only if chosen: {items:“%s”}."
 
@@ -95,6 +97,11 @@ class Kind(Enum):
     )
     JOINED_DOWN = _SHOWN, "The {count:,} members are joined one below the other."
     JOINED_ACROSS = _SHOWN, "The {count:,} members are joined side by side."
+    MOST_VARIABLE = (
+        _SHOWN,
+        "The {shape:sizes} matrix is past the limit on size, so its {count:,} most variable {side} are kept.",
+    )
+    VALUE_LABELS = _ROUTINE, "Codes are read as the labels that the file gives them: {names}."
     GREY_LEVELS = _ROUTINE, "Each entry is a pixel's grey level, with 0 for black."
     FILL_VALUES = _ROUTINE, "Any entry stored as {marks:or} is a gap, as the file declares."
     VALID_RANGE = _ROUTINE, "Any entry stored outside the file's valid range, {low!s} to {high!s}, is a gap."

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from numbers import Rational
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
@@ -26,6 +26,7 @@ Mask: TypeAlias = NDArray[np.bool_]
 Index: TypeAlias = slice | Indices
 # Rows or columns, each by its label or by its position from 0.
 Keys: TypeAlias = Sequence[int | str]
+Side: TypeAlias = Literal["rows", "columns"]
 ExactMatrix: TypeAlias = list[list[Fraction]]
 # Called with the fraction of the work that is done.
 Progress: TypeAlias = Callable[[float], object] | None
@@ -51,6 +52,9 @@ class Table:
             integers), of each row as m×1 once transposed, or of all as 1×1. Set it by `with_precisions`.
         row_keys, column_keys: the index and columns of the DataFrame that the table came from, so that results
             line up with it whatever the labels' type.
+        below_limit: where an entry is NaN because it lies below a detection limit that the source does not
+            state, as `bdl` does. Such an entry is small, not unknown. None if there is none.
+        is_covariance: the matrix holds the covariances or correlations of its columns, and no observations.
     """
 
     values: Array
@@ -64,6 +68,8 @@ class Table:
     precisions: Array | None = None
     row_keys: Any = None
     column_keys: Any = None
+    below_limit: Mask | None = None
+    is_covariance: bool = False
 
     def __repr__(self) -> str:
         named = {"rows": self.row_labels, "columns": self.column_labels, "text": list(self.annotations)}
@@ -153,6 +159,8 @@ class Table:
             exact=self.exact and pick(self.exact),
             entries=self.entries and pick(self.entries),
             row_keys=None if self.row_keys is None else self.row_keys[rows],
+            below_limit=None if self.below_limit is None else self.below_limit[rows],
+            is_covariance=False,
         ).with_precisions(self.precisions_at(rows))
 
     def take_columns(self, columns: Indices) -> "Table":
@@ -172,6 +180,7 @@ class Table:
             precisions=None if self.precisions is None else self.precisions.T,
             row_keys=self.column_keys,
             column_keys=self.row_keys,
+            below_limit=None if self.below_limit is None else self.below_limit.T,
         )
 
 

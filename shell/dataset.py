@@ -111,6 +111,11 @@ class Dataset:
         return self._unless_unreadable(_read, self._whole, self.item, self.keywords)
 
     @property
+    def samples(self) -> Table:
+        """The table that PCA analyses, with a row for each sample."""
+        return self.table
+
+    @property
     def keywords(self) -> dict[str, Any]:
         """The choices for `read_table`, with rows and columns by position."""
         chosen = dict(self.choices)

@@ -39,7 +39,7 @@ class Column(Setting):
         return value
 
     def words(self, value: str | int) -> str:
-        return self.others[value] if isinstance(value, str) else session().dataset.table.column_name(value)
+        return self.others[value] if isinstance(value, str) else session().dataset.samples.column_name(value)
 
     def choose(self, value: str | int) -> None:
         self.set(value if isinstance(value, str) else _stored(value, session().dataset))
@@ -50,7 +50,7 @@ class Column(Setting):
 
     def from_link(self, text: str, dataset: Dataset) -> str:
         number = re.fullmatch(self.link_prefix + r"([1-9]\d{0,8})", text)
-        if not number or text in dataset.table.annotations or int(number[1]) > dataset.table.shape[1]:
+        if not number or text in dataset.samples.annotations or int(number[1]) > dataset.samples.shape[1]:
             return text
         return _stored(int(number[1]) - 1, dataset)
 
@@ -84,7 +84,7 @@ def _stored(position: int, dataset: Dataset) -> str:
 
 def _position(text: str, dataset: Dataset) -> int | None:
     """Of the one numeric column that stored text names, if it does."""
-    if not text.startswith(_TAG) or text in dataset.table.annotations:
+    if not text.startswith(_TAG) or text in dataset.samples.annotations:
         return None
     axis, name = dataset.axis("columns"), text.removeprefix(_TAG)
     found = axis.places.get(name) or axis.select(name, skip_unknown=True)

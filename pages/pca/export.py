@@ -52,7 +52,7 @@ def in_python(fitted: Fitted) -> None:
 
 
 def script(fitted: Fitted) -> str:
-    table, keywords = fitted.dataset.table, fitted.result.options.keywords()
+    table, keywords = fitted.dataset.samples, fitted.result.options.keywords()
     code = ["table", *([str(fitted.k)] if fitted.k else [])]
     for name, value in list(keywords.items()):
         if not isinstance(value, tuple):

@@ -97,7 +97,7 @@ def _offer_standardising(fitted: Fitted) -> str:
 
 def _suggest_transposing(dataset: Dataset, colour: str | int | None) -> None:
     """Expression tables and spectra are usually saved with a column for each sample."""
-    table = dataset.table
+    table = dataset.samples
     is_long = table.shape[0] >= max(_LEAST_FEATURES, 2 * table.shape[1])
     if dataset.is_file and is_long and table.row_labels and not colour and "transpose" not in dataset.choices:
         text.aside(

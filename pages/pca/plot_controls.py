@@ -98,7 +98,7 @@ def variables(result: PCA, most: int) -> list[int]:
 
 def colour_column(fitted: Fitted) -> str | int | None:
     """Draw the list of colourings. Gives a text column's name, or a numeric column's position."""
-    table, texts = fitted.dataset.table, _text_columns(fitted)
+    table, texts = fitted.dataset.samples, _text_columns(fitted)
     usual = fitted.dataset.cached(suggest_groups, table)
     setting = COLOUR.given(
         others={"none": "No colour"} | texts,
@@ -111,7 +111,7 @@ def colour_column(fitted: Fitted) -> str | int | None:
 
 def look(fitted: Fitted, colour: str | int | None, box: DeltaGenerator, is_busy: bool) -> Look:
     """The symbol and label controls go in `box`. A busy picture has room for fewer names."""
-    prepared, table = fitted.result.prepared, fitted.dataset.table
+    prepared, table = fitted.result.prepared, fitted.dataset.samples
     total, texts = len(prepared.rows), _text_columns(fitted)
     with box:
         symbols = {"colour": "As the colour", "none": "One symbol"} | texts
@@ -158,7 +158,7 @@ def top_loading_variables(result: PCA) -> list[int]:
 
 
 def _text_columns(fitted: Fitted) -> dict[str, str]:
-    names = list(fitted.dataset.cached(group_columns, fitted.dataset.table))
+    names = list(fitted.dataset.cached(group_columns, fitted.dataset.samples))
     return {name: name for name in names[:MOST_OPTIONS]}
 
 

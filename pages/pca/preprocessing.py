@@ -64,7 +64,7 @@ def analyse(dataset: Dataset) -> tuple[Fitted, list[Callable[[], object]]]:
 
     Also gives the checks that refuse such a name, to call once the page's other controls are drawn.
     """
-    table = dataset.table
+    table = dataset.samples
     kept, notes = dataset.cached(_suggested, table, doing="Looking at the columns…")
     chosen = VARIABLES.given(default=kept)
     with st.popover("Prepare"):
@@ -116,7 +116,7 @@ def exclude(rows: Sequence[int] | Indices) -> None:
 
 def _rows_in_words(dataset: Dataset, rows: list[int]) -> str:
     """Rows with no names go by their numbers, which must not be taken for those in a column of IDs."""
-    table, named = dataset.table, shorten(EXCLUDE.described(rows), 60)
+    table, named = dataset.samples, shorten(EXCLUDE.described(rows), 60)
     if table.row_labels:
         return named
     identifiers = dataset.cached(suggest_preparation, table).identifiers
@@ -135,7 +135,7 @@ def _suggested(table: Table) -> tuple[list[int], tuple[str, ...]]:
 
 
 def _gap_options(dataset: Dataset, variables: list[int]) -> dict[str, Any]:
-    usual = dataset.cached(suggest_missing, dataset.table, variables)
+    usual = dataset.cached(suggest_missing, dataset.samples, variables)
     if usual is None:
         return {}
     missing = controls.buttons(GAPS.given(default=usual))

@@ -31,7 +31,7 @@ def mask(result: PCA, picks: Indices) -> np.ndarray | None:
 
 
 def render(fitted: Fitted, components: list[int]) -> None:
-    result, count = fitted.result, fitted.dataset.table.shape[1]
+    result, count = fitted.result, fitted.dataset.samples.shape[1]
     chosen = _chosen(result)
     if not len(chosen):
         text.aside("Drag round points to list their rows.")

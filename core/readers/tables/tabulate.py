@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from ...decisions import Decision, Kind, decide
 from ...errors import InputError
-from ...table import Indices, Table
+from ...table import Indices, Side, Table
 from ..choices import Choices
 from .grid import EMPTY, NUMBER, WORD, Block, Grid, address, letters
 from .headers import column_names, header_texts, is_one_short, is_ordered
@@ -30,12 +30,15 @@ class Draft:
     Attributes:
         about_columns: further header rows, which become annotations if the table is transposed.
         problems: entries that are refused unless their row or column is cut away.
+        samples_in: "rows" or "columns", where the format itself says which hold the samples, and that every
+            number is a measurement.
     """
 
     table: Table
     about_columns: dict[str, list[str]] | None = None
     problems: NDArray[np.bool_] | None = None
     plan: "Plan | None" = None
+    samples_in: Side | None = None
 
 
 class Plan:
