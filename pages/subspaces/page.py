@@ -1,7 +1,5 @@
 """The four subspaces, with x or b to drag."""
 
-from functools import partial
-
 import streamlit as st
 
 from fourspaces.core.linalg.subspaces import Subspaces
@@ -10,9 +8,9 @@ from fourspaces.figures import subspaces as figures
 from fourspaces.figures.subspaces import Mapping
 from fourspaces.shell import controls, decomposition, scene, text
 from fourspaces.shell.dataset import Dataset
-from fourspaces.shell.settings import Choice, Point, Scope, Switch, tab_setting
+from fourspaces.shell.settings import Choice, Point, Scope, Switch
 
-from . import answer, bases, big_picture, elimination, rank
+from . import rank, tabs
 
 EXAMPLE = "rank-two"
 
@@ -30,9 +28,6 @@ X = Point("x", "x", about="the dragged point, such as `1,-2`")
 B = Point("b", "b", about="the right-hand side, such as `1,3`", suggested=lambda example: example.b)
 TRANSPOSE = Switch("transpose", "Aᵀ")
 LOCK = Switch("lock", "Slide x along the null space")
-TAB = tab_setting(
-    picture="Big picture", bases="Bases", elimination="Elimination", rank="Rank", answer="Check my answer"
-)
 
 
 def render(dataset: Dataset) -> None:
@@ -65,16 +60,7 @@ def render(dataset: Dataset) -> None:
             *words, note=f"{decomposition.complete(dataset)[1]} {rank.caveat(dataset, spaces)}".strip()
         )
     scene.show(picture)
-    controls.tabs(
-        TAB,
-        {
-            "picture": partial(big_picture.render, spaces),
-            "bases": partial(bases.render, dataset, spaces),
-            "elimination": partial(elimination.render, dataset),
-            "rank": partial(rank.render, dataset, spaces),
-            "answer": partial(answer.render, spaces),
-        },
-    )
+    tabs.render(dataset, spaces)
 
 
 def _sides(mapping: Mapping) -> Subspaces:

@@ -1,0 +1,27 @@
+"""The tabs under the picture."""
+
+from functools import partial
+
+from fourspaces.core.linalg.subspaces import Subspaces
+from fourspaces.shell import controls
+from fourspaces.shell.dataset import Dataset
+from fourspaces.shell.settings import tab_setting
+
+from . import answer, bases, big_picture, elimination, rank
+
+TAB = tab_setting(
+    picture="Big picture", bases="Bases", elimination="Elimination", rank="Rank", answer="Check my answer"
+)
+
+
+def render(dataset: Dataset, spaces: Subspaces) -> None:
+    controls.tabs(
+        TAB,
+        {
+            "picture": partial(big_picture.render, spaces),
+            "bases": partial(bases.render, dataset, spaces),
+            "elimination": partial(elimination.render, dataset),
+            "rank": partial(rank.render, dataset, spaces),
+            "answer": partial(answer.render, spaces),
+        },
+    )
