@@ -1,4 +1,7 @@
-"""Columns of whole numbers that stand for groups, and measure nothing."""
+"""Numbers that stand for groups, and annotations that stand for numbers."""
+
+import re
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -6,6 +9,8 @@ from ..readers.tables.headings import is_group
 from ..table import Array, Table
 
 _MOST_CODES = 100
+# Narrower than `float`, which takes the sample name 1_2 for twelve and the name Nan for a number.
+_NUMBER = re.compile(r"[+-]?(\d+(\.\d*)?|\.\d+)([eE][+-]?\d+)?")
 
 
 def is_whole(column: Array) -> bool:
@@ -32,3 +37,18 @@ def group_columns(table: Table) -> dict[str, list[str]]:
         for index in code_columns(table)
     }
     return table.annotations | codes
+
+
+def annotation_numbers(texts: Sequence[str]) -> Array | None:
+    """An annotation as numbers, with NaN for a blank. None if it holds a word, or no number.
+
+    >>> annotation_numbers(["1.5", "", "-2"]).tolist(), annotation_numbers(["1", "wt"])
+    ([1.5, nan, -2.0], None)
+    """
+    numbers = {}
+    for text in set(texts):
+        if text.strip() and not _NUMBER.fullmatch(text.strip()):
+            return None
+        numbers[text] = float(text.strip() or "nan")
+    values = np.array([numbers[text] for text in texts])
+    return values if np.isfinite(values).any() and not np.isinf(values).any() else None
