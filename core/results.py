@@ -53,7 +53,8 @@ class Frozen:
 
     def __repr__(self) -> str:
         names = self._SHOWN or [f.name for f in fields(self) if getattr(self, f.name) is not None]
-        pairs = (f"{name}={_brief(attrgetter(name)(self))}" for name in names)
+        present = (name for name in names if hasattr(self, name.partition(".")[0]))
+        pairs = (f"{name}={_brief(attrgetter(name)(self))}" for name in present)
         return f"{type(self).__name__}({', '.join(pairs)})"
 
 

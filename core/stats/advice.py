@@ -1,6 +1,6 @@
 """What a page picks before the user has chosen, and when it suggests standardising."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -12,7 +12,10 @@ from ..readers.tables.headings import is_identifier, mentions_group
 from ..results import Frozen
 from ..table import Indices, Keys, MatrixLike, Table, as_table
 from .codes import code_columns, group_columns, is_whole
+from .detection import known_values
 from .imputation import most_rounds
+from .kinds import Kind, usual_steps
+from .normalisation import blank_rows
 from .options import Missing, Options, locate
 from .pca import PCA
 
@@ -52,24 +55,33 @@ class Dominance:
         return f"{self.name} holds {self.share:.2%} of the variance on its own. If the units differ, standardise."
 
 
-def suggest_preparation(X: MatrixLike) -> Suggestion:
+def suggest_preparation(X: MatrixLike, kind: Kind = "measurements") -> Suggestion:
     """Leave out identifier, constant and mostly missing columns, and pick a way to deal with gaps.
 
     Args:
         X: n observations × p variables.
+        kind: "counts", "concentrations" or "spectra" adds the steps that such data gets as a rule. Where those
+            normalise the rows, constant columns stay and blank rows are excluded.
 
     Returns:
         `options`, whose `keywords()` suit `pca`; the left-out columns by position; and `notes` that name them.
 
     >>> suggest_preparation([[2, 7, 1], [4, 7, 5], [6, 7, 3]]).options.keywords()
     {'variables': (0, 2)}
+    >>> suggest_preparation([[2, 7, 1], [4, 7, 5], [6, 7, 3]], "spectra").options.keywords()
+    {'normalise': 'snv'}
     """
     table = as_table(X)
-    values = table.values
+    if table.is_covariance:
+        return Suggestion(Options(), (), (), (), ())
+    values = known_values(table)
     constant, sparse = constant_columns(values), np.array([], dtype=np.intp)
     if not np.isfinite(column_means(values)).all():
         constant = np.flatnonzero(np.fmax.reduce(values, axis=0) == np.fmin.reduce(values, axis=0))
         sparse = np.flatnonzero(np.isnan(values).mean(axis=0) > 1 - _LEAST_PRESENT_SHARE)
+    if kind in ("counts", "spectra"):
+        # Such a column is part of its row's total, and varies once the rows are normalised.
+        constant = constant[:0]
     kept = np.ones(table.shape[1], dtype=bool)
     left_out, notes = [], []
     for columns, reason in (
@@ -84,10 +96,14 @@ def suggest_preparation(X: MatrixLike) -> Suggestion:
         left_out.append(tuple(columns.tolist()))
         if len(columns):
             notes.append(f"Left out as {reason}: {listing([table.column_name(index) for index in columns])}.")
-    variables = np.flatnonzero(kept).tolist()
-    options = Options(
-        variables=None if kept.all() else column_keys(table, variables),
-        missing=suggest_missing(table, None if kept.all() else variables),
+    variables = None if kept.all() else np.flatnonzero(kept).tolist()
+    chosen = values if variables is None or kind == "measurements" else values[:, kept]
+    steps = usual_steps(chosen, kind)
+    options = replace(
+        steps,
+        variables=variables and column_keys(table, variables),
+        exclude_rows=blank_rows(chosen, steps.normalise).tolist(),
+        missing=suggest_missing(table, variables),
     )
     return Suggestion(options, left_out[0], left_out[1], left_out[2], tuple(notes))
 
@@ -107,10 +123,12 @@ def suggest_missing(X: MatrixLike, variables: Keys | None = None) -> Missing:
     """
     table = as_table(X)
     gaps = np.isnan(table.values)
+    if table.below_limit is not None:
+        gaps &= ~table.below_limit
     if variables is not None:
         gaps = gaps[:, locate(variables, table.column_labels, table.shape[1], "column")]
     complete = 1 - gaps.any(axis=1).mean()
-    if complete == 1:
+    if complete == 1 or table.is_covariance:
         return None
     if complete >= _LEAST_COMPLETE_SHARE:
         return "drop"
@@ -175,10 +193,9 @@ def dominant_variable(result: PCA) -> Dominance | None:
     varying = len(result.variables) - len(result.prepared.constant)
     if result.options.scale is True or varying < 2 or result.explained[0] < _DOMINANT_SHARE:
         return None
-    # Such a variable leads PC1, so only one column needs measuring.
     index = int(np.abs(result.directions[:, 0]).argmax())
-    share = (frobenius(result.prepared.matrix.part(columns=slice(index, index + 1))) / result.size) ** 2
-    return Dominance(index, result.variable_names[index], share) if share > _DOMINANT_SHARE else None
+    share = (result.prepared.spreads[index] / frobenius(result.prepared.spreads)) ** 2
+    return Dominance(index, result.variable_names[index], float(share)) if share > _DOMINANT_SHARE else None
 
 
 def _identifiers(table: Table) -> Indices:

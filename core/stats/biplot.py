@@ -10,7 +10,7 @@ from ..linalg.lengths import lengths
 from ..results import Layout, Result
 from ..table import Array, Indices
 from .pca import PCA
-from .preparation import Prepared
+from .prepared import Prepared
 from .supplementary import project_rows, project_variables
 
 Scaling: TypeAlias = Literal["distance", "covariance", "symmetric"]

@@ -12,7 +12,7 @@ from ..linalg.svd import svd
 from ..results import Layout, Result
 from ..table import Array, Keys, as_array
 from .pca import PCA
-from .preparation import Prepared
+from .prepared import Prepared
 
 MAX_COVARIANCE_VARIABLES = 2_000
 

@@ -11,6 +11,7 @@ from ..errors import InputError
 from ..names import Axis
 from ..table import Indices, Keys
 from .moments import Scale
+from .normalisation import Normalise
 
 Missing: TypeAlias = Literal["drop", "mean", "iterative"] | None
 Log: TypeAlias = bool | Literal["1+x"]
@@ -21,6 +22,7 @@ _CHOICES: dict[str, tuple[object, ...]] = {
     "missing": (None, "drop", "mean", "iterative"),
     "centre": (True, False),
     "log": (False, True, "1+x"),
+    "normalise": (None, "total", "median_ratio", "snv"),
 }
 _LISTS = ("variables", "exclude_rows", "supplementary_rows", "supplementary_variables")
 
@@ -38,6 +40,8 @@ class Options:
     supplementary_rows: Keys = ()
     supplementary_variables: Keys = ()
     fill_rank: int = 2
+    normalise: Normalise = None
+    top: int | None = None
 
     def __post_init__(self) -> None:
         for name, allowed in _CHOICES.items():
@@ -46,6 +50,8 @@ class Options:
             if name != "variables" or self.variables is not None:
                 object.__setattr__(self, name, _plain_keys(getattr(self, name), name))
         object.__setattr__(self, "fill_rank", check_count(self.fill_rank, MAX_FILL_RANK, "fill_rank"))
+        if self.top is not None:
+            object.__setattr__(self, "top", check_count(self.top, 10**9, "top"))
 
     def keywords(self) -> dict[str, Any]:
         """The options that differ from the defaults, for `pca(table, k, **keywords)`."""

@@ -44,9 +44,9 @@ def other_tools(result: PCA) -> list[ToolResult]:
         result: from `pca`, with k components of n rows and p variables.
 
     Returns:
-        For each tool, its `call` on X, the chosen data after any log, filling and Pareto scaling, and its
-        `variances` (k), `variables` (p×k) and `scores` (n×k). Without centring only R is listed: scikit-learn and
-        FactoMineR always centre.
+        For each tool, its `call` on X, the chosen data after every step but centring and
+        standardising, and its `variances` (k), `variables` (p×k) and `scores` (n×k). Without centring only R is
+        listed: scikit-learn and FactoMineR always centre.
 
     >>> {tool.tool: round(float(tool.variances[0]), 3) for tool in other_tools(pca([[2, 1], [4, 5], [6, 3], [8, 7]]))}
     {'R prcomp': 3.464, 'MATLAB': 12.0, 'scikit-learn': 12.0, 'FactoMineR': 9.0}

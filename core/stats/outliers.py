@@ -11,7 +11,7 @@ from ..linalg.lengths import add_lengths, lengths
 from ..results import Layout, Result
 from ..table import Array, Indices
 from .pca import PCA
-from .preparation import Prepared
+from .prepared import Prepared
 
 
 @dataclass(frozen=True, eq=False)

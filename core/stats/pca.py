@@ -8,14 +8,19 @@ import numpy as np
 
 from ..checks import check_count
 from ..errors import InputError
+from ..linalg.conventions import frobenius
 from ..linalg.rounding import significant
 from ..linalg.shifted import ALL, Shifted
+from ..phrases import counted
 from ..results import Layout, Result
-from ..table import Array, Index, Indices, Keys, MatrixLike, as_table
+from ..table import Array, Index, Indices, Keys, MatrixLike, Table, as_table
+from .covariance_input import eigensystem
 from .moments import Scale, ratio
+from .normalisation import Normalise
 from .options import Log, Missing, Options, locate
 from .precision import carried_rounding
-from .preparation import Prepared, prepare
+from .preparation import prepare
+from .prepared import NoObservations, Prepared
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,27 +29,36 @@ class PCA(Result):
 
     Attributes:
         prepared: what was analysed, with the table and the options.
-        singular_values: of the prepared matrix, one for each of the k components.
+        singular_values: of the prepared matrix, one for each of the k components; √eigenvalue for a covariance.
         directions: p×k unit vectors.
-        scores: n×k coordinates of the rows.
+        coordinates: as `scores`, but None for a covariance matrix.
         size: the Frobenius norm of the prepared matrix.
         tolerance: lengths up to this are rounding error, by the rank rule.
         is_complete: whether the k components hold all the variance.
+        negative_eigenvalues: of a covariance matrix that no data can have, lowest first. They give no component.
     """
 
     prepared: Prepared
     singular_values: Array
     directions: Array
-    scores: Array
+    coordinates: Array | None
     size: float
     tolerance: float
     is_complete: bool
+    negative_eigenvalues: tuple[float, ...] = ()
 
     _SHOWN = ("k", "explained", "scores", "directions")
 
     @property
     def k(self) -> int:
         return len(self.singular_values)
+
+    @property
+    def scores(self) -> Array:
+        """n×k coordinates of the rows."""
+        if self.coordinates is None:
+            raise NoObservations
+        return self.coordinates
 
     @property
     def rows(self) -> Indices:
@@ -62,6 +76,8 @@ class PCA(Result):
 
     @property
     def description(self) -> str:
+        if count := len(self.negative_eigenvalues):
+            return f"{self.prepared.description[:-1]}; {counted(count, 'negative eigenvalue')} left out."
         return self.prepared.description
 
     @property
@@ -75,7 +91,7 @@ class PCA(Result):
     @property
     def deviations(self) -> Array:
         """√eigenvalue: the standard deviation of each component's scores."""
-        return self.singular_values / np.sqrt(len(self.rows) - 1)
+        return self.singular_values / np.sqrt(1 if self.coordinates is None else len(self.rows) - 1)
 
     @property
     def eigenvalues(self) -> Array:
@@ -142,8 +158,9 @@ class PCA(Result):
         """The first `k` components, or all if there are fewer. Nothing is copied or computed again."""
         if check_count(k, 10**9) >= self.k:
             return self
-        s, directions, scores = self.singular_values[:k], self.directions[:, :k], self.scores[:, :k]
-        return replace(self, singular_values=s, directions=directions, scores=scores, is_complete=False)
+        s, directions = self.singular_values[:k], self.directions[:, :k]
+        scores = None if self.coordinates is None else self.coordinates[:, :k]
+        return replace(self, singular_values=s, directions=directions, coordinates=scores, is_complete=False)
 
     def flipped(self, components: Sequence[int]) -> "PCA":
         """The same analysis with the signs of these components reversed (0 is PC1)."""
@@ -151,7 +168,8 @@ class PCA(Result):
             return self
         signs = np.ones(self.k)
         signs[self.components(components)] = -1
-        return replace(self, directions=self.directions * signs, scores=self.scores * signs)
+        scores = None if self.coordinates is None else self.coordinates * signs
+        return replace(self, directions=self.directions * signs, coordinates=scores)
 
     def cos2(self, coordinates: Array, distances: Array) -> Array:
         """(coordinate / distance)², and 0 for a point at the centre, which has no direction."""
@@ -187,7 +205,7 @@ class PCA(Result):
         *,
         unlog: bool = True,
     ) -> Array:
-        """The data as the first `k` components give it, in the original units.
+        """The data as the first `k` components give it, in the original units. Normalising is not undone.
 
         `rows` and `variables` are names, or positions in `scores` and `directions`; only those are formed.
         With `unlog=False` a logged analysis stays in logs, where its axes are straight.
@@ -249,13 +267,16 @@ def pca(
     supplementary_rows: Keys = (),
     supplementary_variables: Keys = (),
     fill_rank: int = 2,
+    normalise: Normalise = None,
+    top: int | None = None,
 ) -> PCA:
     """Principal component analysis.
 
     Rows and variables are given by label or by position from 0. The result refers to X without copying it.
 
     Args:
-        X: n observations × p variables. A DataFrame's text columns go with its rows.
+        X: n observations × p variables. A DataFrame's text columns go with its rows. A `Table` with
+            `is_covariance` gives its own eigenvalues and directions, and no scores.
         k: the most components; by default all. There are never more than the rank.
         scale: True divides each variable by its standard deviation, "pareto" by the square root of that.
         missing: "drop" rows with gaps, fill with the "mean", or fill by an "iterative" fit of rank
@@ -265,6 +286,9 @@ def pca(
         variables: the active columns; by default all that are not supplementary.
         exclude_rows: rows that take no part.
         supplementary_rows, supplementary_variables: projected without affecting the fit.
+        normalise: before any log, rescale each row to the mean "total", divide it by its "median_ratio" to
+            the variables' geometric means, or give it mean 0 and standard deviation 1 ("snv").
+        top: keep this many of the most variable columns, after logs and filling and before scaling.
 
     Returns:
         `eigenvalues` and `explained` (k), `scores` (n×k), and `directions`, `loadings` and `correlations` (p×k),
@@ -284,9 +308,13 @@ def pca(
         supplementary_rows=supplementary_rows,
         supplementary_variables=supplementary_variables,
         fill_rank=fill_rank,
+        normalise=normalise,
+        top=top,
     )
     table = as_table(X)
     wanted = min(table.shape) if k is None else check_count(k, min(table.shape))
+    if table.is_covariance:
+        return _of_covariance(table, options).leading(wanted)
     prepared = prepare(table, options)
     n, p = prepared.matrix.shape
     most = min(n - options.centre, p - len(prepared.constant))
@@ -299,3 +327,9 @@ def pca(
     scores *= s
     directions[prepared.constant] = 0
     return PCA(prepared, s, directions, scores, found.size, found.tolerance, found.is_complete)
+
+
+def _of_covariance(table: Table, options: Options) -> PCA:
+    found = eigensystem(table, options)
+    s, negative = np.sqrt(found.positive), tuple(found.negative.tolist())
+    return PCA(found.prepared, s, found.vectors, None, frobenius(s), found.tolerance**0.5, True, negative)

@@ -9,16 +9,21 @@ from ..linalg.lengths import add_lengths
 from ..linalg.rounding import Rounding
 from ..linalg.shifted import Shifted
 from ..table import EPS, Array
-from .preparation import Prepared
+from .normalisation import NORMALISING_PRECISION
+from .prepared import Prepared
 
 
 def carried_rounding(prepared: Prepared) -> Rounding:
-    """The rounding of the chosen rows and variables, after logs and scaling."""
+    """The rounding of the chosen rows and variables, after normalising, logs and scaling."""
     matrix, (n, p), log = prepared.matrix, prepared.matrix.shape, prepared.options.log
     precisions = prepared.table.precisions_at(prepared.rows, prepared.variables)
     if log or prepared.filled or len(matrix.offsets) == 1:
         # A log, a filled gap and a mean held in one float are rounded, even among integers.
         precisions = np.maximum(precisions, EPS)
+    if prepared.normaliser:
+        # Each entry now depends on its whole row.
+        coarsest = prepared.table.precisions_at(prepared.rows, prepared.candidates).max()
+        precisions = np.array([[max(coarsest, NORMALISING_PRECISION) * prepared.normaliser.gain]])
     divisors = np.ones(p) if matrix.divisors is None else matrix.divisors.copy()
     # Constant columns centre to exact zeros, so they bring no rounding error.
     divisors[prepared.constant] = np.inf

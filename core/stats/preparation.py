@@ -1,210 +1,104 @@
 """From a table and options to the matrix that PCA decomposes."""
 
-from dataclasses import dataclass, field
-from functools import cached_property
+from collections.abc import Callable
+from dataclasses import dataclass
 
 import numpy as np
 
 from ..errors import InputError
-from ..labels import Labels
 from ..linalg.centring import column_means
-from ..linalg.lengths import matrix_lengths
-from ..linalg.shifted import Shifted
+from ..linalg.lengths import lengths
 from ..phrases import counted, listing
-from ..results import Frozen, read_only
 from ..table import Array, Indices, Keys, Mask, Table
-from .codes import group_columns
-from .imputation import fill_with_means, refine_filling
-from .moments import column_spreads, standardise
+from .description import NORMALISED
+from .detection import known_values
+from .imputation import fill_with_means, refine_filling, supported_rank
+from .moments import standardise
+from .normalisation import Normaliser, blank_rows, fit_normaliser, snap_constant_columns
 from .options import Options, locate
+from .prepared import Prepared, take
+
+# A band of this many cells stays in the processor's cache through several steps.
+_BAND_CELLS = 2**16
+_LEAST_BAND_COLUMNS = 16
 
 
 @dataclass(frozen=True, eq=False)
-class Prepared(Frozen):
-    """What is analysed. Every index is a position in `table`, except `constant`.
-
-    Attributes:
-        matrix: the active rows and variables, logged, filled, centred and scaled.
-        dropped_rows: rows left out for their gaps.
-        constant: positions in `variables` of the columns that count for nothing.
-        filled: the number of gaps that were filled.
-        fill_rank: the rank of the fit that filled them; 0 for column means.
-        settled: false where iterative filling stopped at its cap on rounds.
-        supplementary_filled: the number of gaps in supplementary rows, which take column means.
-    """
+class _Cells:
+    """Some rows and variables of a table, with the entries that they have before any step."""
 
     table: Table
-    options: Options
-    matrix: Shifted
     rows: Indices
     variables: Indices
-    dropped_rows: Indices
-    excluded_rows: Indices
-    supplementary_rows: Indices
-    supplementary_variables: Indices
-    constant: Indices
-    filled: int
-    fill_rank: int
-    settled: bool
-    supplementary_filled: int
-    _groups: dict[str, tuple[list[str], Indices]] = field(default_factory=dict)
+    values: Array
 
-    _SHOWN = ("description",)
+    def first(self, mask: Mask) -> str:
+        return _first_cell(self.table, self.rows, self.variables, mask)
 
-    @cached_property
-    def row_names(self) -> list[str]:
-        return [self.table.row_name(index) for index in self.rows.tolist()]
-
-    @cached_property
-    def variable_names(self) -> list[str]:
-        return [self.table.column_name(index) for index in self.variables.tolist()]
-
-    @property
-    def by_row(self) -> Labels:
-        return self.table.by_row.take(self.rows)
-
-    @property
-    def by_variable(self) -> Labels:
-        return self.table.by_column.take(self.variables)
-
-    @cached_property
-    def annotations(self) -> dict[str, list[str]]:
-        """The table's text columns and group codes, for the active rows."""
-        rows = self.rows.tolist()
-        return {name: [labels[row] for row in rows] for name, labels in group_columns(self.table).items()}
-
-    @cached_property
-    def spreads(self) -> Array:
-        """The standard deviation of each variable after scaling (without centring, its root mean square)."""
-        return column_spreads(self.matrix)
-
-    @cached_property
-    def distances(self) -> Array:
-        return matrix_lengths(self.matrix, axis=1)
-
-    def groups(self, column: str | None) -> tuple[list[str], Indices]:
-        """The sorted levels of a text column among the active rows, and each row's level. None is one group."""
-        if column is None:
-            return ["all rows"], np.zeros(len(self.rows), dtype=np.intp)
-        if not isinstance(column, str) or column not in self.annotations:
-            known = listing(list(self.annotations)) or "none"
-            raise InputError(f"No text column is named {column!r}; the table has {known}.")
-        if column not in self._groups:
-            active = self.annotations[column]
-            places = {name: place for place, name in enumerate(sorted(set(active)))}
-            self._groups[column] = list(places), read_only(np.array([places[x] for x in active], np.intp))
-        return self._groups[column]
-
-    @property
-    def description(self) -> str:
-        """One line: rows, variables, scaling and gaps."""
-        options = self.options
-        transform = {False: "", True: "ln x, ", "1+x": "ln(1 + x), "}[options.log]
-        centring = "centred" if options.centre else "not centred"
-        scaling = {
-            False: "not scaled",
-            True: "standardised" if options.centre else "scaled by root mean square",
-            "pareto": "Pareto-scaled",
-        }[options.scale]
-        parts = [
-            f"{counted(len(self.rows), 'row')} × {counted(len(self.variables), 'variable')}",
-            f"{transform}{centring}, {scaling}",
-            self._gap_words(),
-        ]
-        if len(self.constant):
-            names = [self.table.column_name(index) for index in self.variables[self.constant]]
-            parts.append(f"constant, so counting for nothing: {listing(names)}")
-        for indices, noun in (
-            (self.excluded_rows, "excluded row"),
-            (self.supplementary_rows, "supplementary row"),
-            (self.supplementary_variables, "supplementary variable"),
-        ):
-            if len(indices):
-                parts.append(counted(len(indices), noun))
-        if self.supplementary_filled:
-            parts.append(f"{counted(self.supplementary_filled, 'gap')} in supplementary rows set to means")
-        return "; ".join(parts) + "."
-
-    def _gap_words(self) -> str:
-        if len(self.dropped_rows):
-            return f"{counted(len(self.dropped_rows), 'row')} with gaps dropped"
-        if not self.filled:
-            return "no gaps"
-        method = f"from a rank-{self.fill_rank} fit" if self.fill_rank else "with column means"
-        warning = "" if self.settled else " that had not fully settled"
-        return f"{counted(self.filled, 'gap')} filled {method}{warning}"
+    def columns(self, places: Indices | slice) -> "_Cells":
+        return _Cells(self.table, self.rows, self.variables[places], self.values[:, places])
 
 
 def prepare(table: Table, options: Options) -> Prepared:
-    """Choose, log, deal with gaps, centre and scale, in that order. A plain analysis copies nothing."""
+    """Choose, normalise, log, fill gaps, keep the most variable, centre and scale. A plain analysis copies nothing."""
     excluded = np.unique(_rows(table, options.exclude_rows))
     extra_rows = np.setdiff1d(_rows(table, options.supplementary_rows), excluded)
     rows = np.delete(np.arange(table.shape[0]), np.concatenate([excluded, extra_rows]))
-    variables, extra_variables = _choose_variables(table, options)
+    candidates, extra_variables = choose_variables(table, options)
     _check_rows(len(rows), "after leaving rows out" if len(rows) < table.shape[0] else "in the table")
 
-    values = take(table, rows, variables, options)
-    means = column_means(values)
-    dropped, filled, fill_rank, settled = rows[:0], 0, 0, True
-    if not np.isfinite(means).all():
-        gaps = find_gaps(table, rows, variables, values, options.missing is not None)
-        if options.missing == "drop":
-            incomplete = gaps.any(axis=1)
-            values, dropped, rows = values[~incomplete], rows[incomplete], rows[~incomplete]
-            _check_rows(len(rows), "without gaps; fill the gaps or choose fewer variables")
-        else:
-            if (empty := variables[gaps.all(axis=0)]).size:
-                names = listing([table.column_name(index) for index in empty])
-                raise InputError(f"There are no values to fill the gaps from in {names}.")
-            values = values.copy() if values is table.values else values
-            filled = int(np.count_nonzero(gaps))
-            fill_with_means(values, gaps)
-            if options.missing == "iterative":
-                # A fit of full rank would give back whatever was filled in.
-                fill_rank = min(options.fill_rank, len(rows) - 2, len(variables) - 1)
-                settled = not fill_rank or refine_filling(values, gaps, fill_rank, options.scale)
+    known = known_values(table)
+    active, means, gaps = _choose(table, known, rows, candidates, options)
+    _check_rows(len(active.rows), "without gaps; fill the gaps or choose fewer variables")
+    extra = _choose(table, known, extra_rows, candidates, options)[0] if len(extra_rows) else None
+    used = np.concatenate([active.rows, extra.rows]) if extra else active.rows
+
+    normaliser = _normaliser(active, active, options)
+    top, kept = options.top or len(candidates), np.arange(len(candidates))
+    if top < len(kept) and gaps is None:
+        # Band by band, so that the columns that are not kept are never held in their new form.
+        kept = _most_variable(active, top, lambda band: _transformed(band, normaliser, options))
+        values = _transformed(active.columns(kept), normaliser, options, snap=True)
+    else:
+        values = _transformed(active, normaliser, options, snap=True)
+    fill_rank, settled = 0, True
+    if gaps is not None:
+        values = values.copy() if values is table.values else values
+        fill_rank, settled = _fill(active, values, gaps, options)
+        if top < len(kept):
+            kept = _most_variable(_Cells(table, rows, candidates, values), top, lambda band: band.values)
+            values = values[:, kept]
+    if means is None or values is not active.values:
         means = column_means(values)
 
-    extra_filled = 0
-    if len(extra_rows):
-        extra = take(table, extra_rows, variables, options)
-        gaps = find_gaps(table, extra_rows, variables, extra, options.missing is not None)
-        if options.missing == "drop":
-            incomplete = gaps.any(axis=1)
-            dropped, extra_rows = np.union1d(dropped, extra_rows[incomplete]), extra_rows[~incomplete]
-        else:
-            extra_filled = int(np.count_nonzero(gaps))
+    supplementary, extra_filled = None, 0
+    if extra and len(extra.rows):
+        supplementary = _transformed(extra.columns(kept), _normaliser(extra, active, options), options)
+        extra_filled = int(np.count_nonzero(np.isnan(supplementary)))
+        supplementary = np.where(np.isnan(supplementary), means, supplementary)
 
     matrix, constant = standardise(values, means, options.centre, options.scale)
+    below = table.below_limit
     return Prepared(
         table=table,
         options=options,
-        matrix=matrix,
-        rows=rows,
-        variables=variables,
-        dropped_rows=dropped,
-        excluded_rows=excluded,
-        supplementary_rows=extra_rows,
-        supplementary_variables=extra_variables,
+        observations=matrix,
+        variables=candidates[kept],
+        candidates=candidates,
         constant=constant,
-        filled=filled,
+        rows=active.rows,
+        dropped_rows=np.delete(np.arange(table.shape[0]), np.concatenate([excluded, used])),
+        excluded_rows=excluded,
+        supplementary_rows=extra.rows if extra else extra_rows,
+        supplementary_variables=extra_variables,
+        normaliser=normaliser,
+        below_limit=0 if below is None else int(np.count_nonzero(below[np.ix_(used, candidates)])),
+        filled=0 if gaps is None else int(np.count_nonzero(gaps)),
         fill_rank=fill_rank,
         settled=settled,
+        supplementary=supplementary,
         supplementary_filled=extra_filled,
     )
-
-
-def take(table: Table, rows: Indices, variables: Indices, options: Options) -> Array:
-    """The chosen cells, logged if asked: `table.values` itself, or else a fresh array."""
-    whole = len(rows) == table.shape[0] and np.array_equal(variables, np.arange(table.shape[1]))
-    values = table.values if whole else table.values[np.ix_(rows, variables)]
-    if not options.log:
-        return values
-    logarithm, floor = (np.log1p, -1) if options.log == "1+x" else (np.log, 0)
-    if (outside := values <= floor).any():
-        cell = _first_cell(table, rows, variables, outside)
-        raise InputError(f"The logarithm needs values above {floor}, but {cell} is {values[outside][0]:g}.")
-    return logarithm(values, out=None if whole else values)
 
 
 def find_gaps(table: Table, rows: Indices, variables: Indices, values: Array, allowed: bool) -> Mask:
@@ -221,11 +115,8 @@ def find_gaps(table: Table, rows: Indices, variables: Indices, values: Array, al
     return gaps
 
 
-def _rows(table: Table, keys: Keys) -> Indices:
-    return locate(keys, table.row_labels, table.shape[0], "row")
-
-
-def _choose_variables(table: Table, options: Options) -> tuple[Indices, Indices]:
+def choose_variables(table: Table, options: Options) -> tuple[Indices, Indices]:
+    """The positions of the active and of the supplementary variables."""
     labels, count = table.column_labels, table.shape[1]
     extra = locate(options.supplementary_variables, labels, count, "column")
     if options.variables is None:
@@ -239,6 +130,90 @@ def _choose_variables(table: Table, options: Options) -> tuple[Indices, Indices]
         name = table.column_name(int(uses.argmax()))
         raise InputError(f"{name} is chosen {uses.max()} times; it can be active or supplementary, once.")
     return active, extra
+
+
+def largest(sizes: Array, count: int) -> Indices:
+    """The positions of the `count` largest, in their own order. Among equals the first are taken."""
+    return np.sort(np.argsort(-sizes, kind="stable")[:count])
+
+
+def _choose(
+    table: Table, known: Array, rows: Indices, variables: Indices, options: Options
+) -> tuple[_Cells, Array | None, Mask | None]:
+    """The cells less any dropped rows; their column means, if those came free; and the gaps that are left."""
+    values = take(known, rows, variables)
+    if np.isfinite(means := column_means(values)).all():
+        return _Cells(table, rows, variables, values), means, None
+    gaps = find_gaps(table, rows, variables, values, options.missing is not None)
+    if options.missing != "drop":
+        return _Cells(table, rows, variables, values), None, gaps
+    complete = ~gaps.any(axis=1)
+    return _Cells(table, rows[complete], variables, values[complete]), None, None
+
+
+def _normaliser(cells: _Cells, reference: _Cells, options: Options) -> Normaliser | None:
+    if not (method := options.normalise):
+        return None
+    if method != "snv" and np.fmin.reduce(cells.values, axis=None) < 0:
+        negative = cells.values < 0
+        raise InputError(
+            f"Rows can be {NORMALISED[method]} only if no value is negative, but {cells.first(negative)} is "
+            f"{cells.values[negative][0]:g}."
+        )
+    if len(blank := blank_rows(cells.values, method)):
+        raise _unfit(cells, blank, method, "no spread" if method == "snv" else "nothing but zeros")
+    normaliser = fit_normaliser(cells.values, reference.values, method)
+    if len(unfit := np.flatnonzero(~((normaliser.divisors > 0) & np.isfinite(normaliser.divisors)))):
+        raise _unfit(cells, unfit, method, "no finite size factor")
+    return normaliser
+
+
+def _unfit(cells: _Cells, rows: Indices, method: str, cause: str) -> InputError:
+    names = listing([cells.table.row_name(row) for row in cells.rows[rows]])
+    return InputError(f"A row with {cause} cannot be {NORMALISED[method]}. Exclude {names}.")
+
+
+def _transformed(cells: _Cells, normaliser: Normaliser | None, options: Options, snap: bool = False) -> Array:
+    """The cells normalised and logged: `cells.values` itself if neither is asked for, or else a fresh array."""
+    values = normaliser.apply(cells.values) if normaliser else cells.values
+    if normaliser and snap:
+        snap_constant_columns(values, normaliser)
+    if not options.log:
+        return values
+    logarithm, floor = (np.log1p, -1) if options.log == "1+x" else (np.log, 0)
+    if (outside := values <= floor).any():
+        raise InputError(
+            f"The logarithm needs values above {floor}, but {cells.first(outside)} is {values[outside][0]:g}"
+            + (" once normalised." if normaliser else ".")
+        )
+    return logarithm(values, out=values if normaliser else None)
+
+
+def _most_variable(cells: _Cells, count: int, transform: Callable[[_Cells], Array]) -> Indices:
+    """Positions among the cells' variables of the `count` that vary most after `transform`."""
+    spreads = np.empty(len(cells.variables))
+    width = max(_LEAST_BAND_COLUMNS, _BAND_CELLS // len(cells.rows))
+    for start in range(0, len(spreads), width):
+        band = slice(start, start + width)
+        values = transform(cells.columns(band))
+        with np.errstate(over="ignore", invalid="ignore"):
+            spreads[band] = lengths(values - column_means(values), axis=0)
+    return largest(spreads, count)
+
+
+def _fill(cells: _Cells, values: Array, gaps: Mask, options: Options) -> tuple[int, bool]:
+    """Fill `values` in place. Gives the rank of the fit that did so, and whether it settled."""
+    if (empty := cells.variables[gaps.all(axis=0)]).size:
+        names = listing([cells.table.column_name(index) for index in empty])
+        raise InputError(f"There are no values to fill the gaps from in {names}.")
+    fill_with_means(values, gaps)
+    wanted = options.fill_rank if options.missing == "iterative" else 0
+    rank = supported_rank((len(values), values.shape[1]), int(np.count_nonzero(gaps)), wanted)
+    return rank, not rank or refine_filling(values, gaps, rank, options.scale)
+
+
+def _rows(table: Table, keys: Keys) -> Indices:
+    return locate(keys, table.row_labels, table.shape[0], "row")
 
 
 def _check_rows(count: int, where: str) -> None:

@@ -11,9 +11,10 @@ from ..linalg.centring import column_means
 from ..linalg.lengths import lengths
 from ..results import Layout, Result
 from ..table import Array, Indices
+from .detection import known_values
 from .moments import Scale, ratio, standardise
 from .pca import PCA
-from .preparation import find_gaps, take
+from .preparation import find_gaps
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,9 +103,7 @@ def project_rows(result: PCA) -> ProjectedRows:
     """
     prepared = result.prepared
     rows = prepared.supplementary_rows
-    values = take(prepared.table, rows, result.variables, result.options)
-    if prepared.supplementary_filled:
-        values = np.where(np.isnan(values), column_means(prepared.matrix.values), values)
+    values = prepared.matrix.values[:0] if prepared.supplementary is None else prepared.supplementary
     points = replace(prepared.matrix, values=values).part().copy()
     points[:, prepared.constant] = 0
     with np.errstate(over="ignore", invalid="ignore"):
@@ -117,7 +116,7 @@ def project_rows(result: PCA) -> ProjectedRows:
 
 
 def project_variables(result: PCA) -> ProjectedVariables:
-    """Place the `supplementary_variables`, centred and scaled as the active ones were, but never logged.
+    """Place the `supplementary_variables`, centred and scaled as the active ones were, with no other step.
 
     Args:
         result: from `pca`, with k components and s supplementary variables.
@@ -131,7 +130,7 @@ def project_variables(result: PCA) -> ProjectedVariables:
     """
     table, options = result.prepared.table, result.options
     variables = result.prepared.supplementary_variables
-    values = table.values[np.ix_(result.rows, variables)]
+    values = known_values(table)[np.ix_(result.rows, variables)]
     present = ~find_gaps(table, result.rows, variables, values, allowed=True)
     loadings, correlations = np.zeros((2, len(variables), result.k))
     for index, (column, has) in enumerate(zip(values.T, present.T, strict=True)):
