@@ -7,9 +7,10 @@ from typing import Literal
 
 import numpy as np
 
-from ..readers.typed.notations import PARENTHESISED
+from ..readers.typed.entries import parse_cells
+from ..readers.typed.notations import PARENTHESISED, split_row
 from ..readers.typed.pasted import check_length, parse_matrix
-from ..table import EPS, Array, ExactMatrix, MatrixLike, Table, finite_table, transpose
+from ..table import Array, ExactMatrix, MatrixLike, Table, finite_table, transpose
 from .budget import budget
 from .conventions import frobenius
 from .exact import dot, eliminate
@@ -22,7 +23,12 @@ _WHY_OUTSIDE: dict[SpaceName, str] = {
     "left_null": "Aᵀ times it is not zero",
 }
 _TUPLE = re.compile(PARENTHESISED)
-_AROUND_TUPLES = re.compile(r"(?:span|and|[\s{},;]++)*", re.I)
+_AROUND_TUPLES = re.compile(r"(?:span|and|[\s{},;]++)*+", re.I)
+_VECTOR_NAME = re.compile(r"(?<![\w.])[^\W\d]\w{0,8}(?:\{\d\})? ?= ?")
+_SPACE_NAME = re.compile(r"\A\s*[CN]\(A[^()]{0,4}\) ?=")
+_TRANSPOSED = re.compile(r"(?<=[)\]])(?:\^\{?[Tt]\}?|[Tᵀ'′]|\.T)")
+_ZERO_SPACE = re.compile(r"\{ *\}|\{ *(?:0|\((?:0[, ]*)+\)) *\}|∅|empty", re.I)
+_ROUND = str.maketrans("[]<>⟨⟩", "()()()")
 _DECIMAL = re.compile(r"[-+]?\d*\.(\d+)(?:e([-+]?\d+))?", re.I)
 # However few its digits, a vector may miss the space by no more than this share of its length.
 _MOST_ROUNDING = 0.01
@@ -35,13 +41,27 @@ class Verdict:
 
 
 def read_answer(text: str) -> Table | None:
-    """Vectors written as a matrix, or as on paper: (1, 0, 2), (0, 1, 3). No text is the empty basis."""
+    """Vectors written as a matrix, or as on paper: (1, 0, 2), (0, 1, 3). No text, or {0}, is the empty basis.
+
+    >>> read_answer("v1 = (3 0 -1)^T, v2 = (0, 1, 0)").values.tolist()
+    [[3.0, 0.0, -1.0], [0.0, 1.0, 0.0]]
+    """
     check_length(text)
-    if not text.strip():
+    text = _SPACE_NAME.sub("", text)
+    if not text.strip() or _ZERO_SPACE.fullmatch(text.strip()):
         return None
-    tuples = _TUPLE.findall(text)
-    is_as_on_paper = any("," in part for part in tuples) and _AROUND_TUPLES.fullmatch(_TUPLE.sub("", text))
-    return parse_matrix("[" + ";".join(tuples) + "]" if is_as_on_paper else text)
+    unnamed = _VECTOR_NAME.sub("\n", text)
+    bare = _TRANSPOSED.sub("", unnamed).translate(_ROUND)
+    vectors = [split_row(inside.replace(";", ",")) for inside in _TUPLE.findall(bare)]
+    # One pair of square brackets, or one within another, is a whole matrix.
+    is_matrix = "[" in text and len(vectors) == 1
+    if (
+        not is_matrix
+        and max(map(len, vectors), default=0) > 1
+        and _AROUND_TUPLES.fullmatch(_TUPLE.sub("", bare))
+    ):
+        return parse_cells(vectors)
+    return parse_matrix(unnamed)
 
 
 @budget()
@@ -88,7 +108,7 @@ def _are_inside(spaces: Subspaces, name: SpaceName, vectors: Table) -> list[bool
         return [not any(dot(row, vector) for row in rows) for vector in vectors.exact]
     misses = vectors.values - space.project(vectors.values.T).T
     return [
-        frobenius(miss) <= _angle_error(spaces) * frobenius(values)
+        frobenius(miss) <= spaces.angle_error * frobenius(values)
         for miss, values in zip(misses, vectors.values, strict=True)
     ]
 
@@ -102,11 +122,6 @@ def _are_combinations(rows: ExactMatrix, vectors: ExactMatrix) -> list[bool]:
         all(vector[column] == dot(shares, entries) for column, entries in free.items())
         for vector, shares in zip(vectors, weights, strict=True)
     ]
-
-
-def _angle_error(spaces: Subspaces) -> float:
-    """The angle by which floating point may have turned the computed spaces."""
-    return 1e4 * EPS + (min(spaces.tolerance / spaces.s[spaces.rank - 1], 1e-4) if spaces.rank else 0)
 
 
 def _rounding_error(entry: str) -> float:
@@ -123,7 +138,7 @@ def _is_inside_when_rounded(spaces: Subspaces, name: SpaceName, values: Array, e
     miss = values - spaces.space(name).project(values)
     if not errors.any() or frobenius(miss) > _MOST_ROUNDING * length:
         return False
-    miss, units = miss / length, errors / length + _angle_error(spaces)
+    miss, units = miss / length, errors / length + spaces.angle_error
     # The shortest move, with each entry in its own unit. A null space may be huge, so use its complement.
     basis = (spaces.row if name in ("row", "null") else spaces.column).basis()
     if name in ("row", "column"):

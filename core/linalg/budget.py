@@ -46,6 +46,9 @@ def spend(sizes: Iterable[int]) -> None:
         _spent.set(total)
 
 
-def bits(number: Fraction) -> int:
+def bits(number: object) -> int:
+    """The length of a fraction. Other kinds of number count their own work."""
+    if type(number) is not Fraction:
+        return 0
     numerator, denominator = number.as_integer_ratio()
     return numerator.bit_length() + denominator.bit_length()

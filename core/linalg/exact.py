@@ -94,14 +94,19 @@ class Reduction(Result):
 
     def after(self, count: int) -> ExactMatrix:
         """The matrix after the first `count` steps."""
-        rows = list(self.matrix)
+        return self.applied_to(self.matrix, count)
+
+    @budget()
+    def applied_to(self, other: ExactMatrix, count: int | None = None) -> ExactMatrix:
+        """Another matrix of m rows, such as [A | b], after the same steps or the first `count` of them."""
+        rows = list(other)
         for step in self.steps[:count]:
             step.apply(rows)
         return rows
 
     def particular(self, b: Vector) -> Vector:
         """The solution of Ax = b whose free variables are 0, for a b in the column space."""
-        reduced = replace(self, matrix=[[entry] for entry in b]).after(len(self.steps))
+        reduced = self.applied_to([[entry] for entry in b])
         solution = [Fraction(0)] * len(self.matrix[0])
         for (entry,), pivot in zip(reduced, self.pivots, strict=False):
             solution[pivot] = entry
@@ -163,7 +168,7 @@ def eliminate(matrix: ExactMatrix) -> Reduction:
     def do(step: Step) -> None:
         step.apply(rows)
         steps.append(step)
-        _check_printable([step.factor, *rows[step.row]])
+        check_printable([step.factor, *rows[step.row]])
 
     def clear(top: int, column: int, targets: range) -> None:
         for row in targets:
@@ -171,7 +176,7 @@ def eliminate(matrix: ExactMatrix) -> Reduction:
                 do(Step("add", row, top, -rows[row][column]))
 
     for row in matrix:
-        _check_printable(row)
+        check_printable(row)
     for column in range(len(rows[0])):
         top = len(pivots)
         found = next((row for row in range(top, len(rows)) if rows[row][column]), None)
@@ -232,8 +237,8 @@ def well_conditioned_rows(reduction: Reduction) -> list[Vector]:
         rows = [pivot if i == top else add_multiple(row, -row[column], pivot) for i, row in enumerate(rows)]
 
 
-def _check_printable(entries: Vector) -> None:
-    if max(map(bits, entries)) > _MAX_PRINTED_BITS:
+def check_printable(entries: Vector) -> None:
+    if max(map(bits, entries), default=0) > _MAX_PRINTED_BITS:
         raise TooManyDigits
 
 

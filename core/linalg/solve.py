@@ -3,22 +3,74 @@
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 
 import numpy as np
 
 from ..errors import InputError
 from ..labels import warn_if_reordered
-from ..results import Layout, Result
+from ..results import Frozen, Layout, Result
 from ..table import EPS, Array, ExactMatrix, MatrixLike, Table, finite_table, transpose
 from .budget import TooManyDigits, budget
 from .conventions import frobenius
-from .exact import as_exact, eliminate, exact_rank, project
+from .exact import Reduction, as_exact, check_printable, eliminate, exact_rank, project
 from .rounding import Rounding
 from .shifted import Shifted
 from .subspaces import Subspaces, subspaces
-from .vectors import Vector, add_multiple
+from .vectors import Vector, add_multiple, dot, whole_numbers
 
 _TOO_LARGE = "The solution is too large: it has entries past 1.8e308."
+
+
+@dataclass(frozen=True)
+class Condition:
+    """b is reachable only if yᵀb = 0, for this left null vector y. `value` is yᵀb for the b that was given."""
+
+    y: list[int]
+    value: Fraction
+
+
+@dataclass(frozen=True, eq=False)
+class ExactSolution(Frozen):
+    """Ax = p in fractions, where p is b if that is reachable. Otherwise these are the least-squares solutions.
+
+    Attributes:
+        particular: the solution whose free variables are 0. Adding any combination of `special` gives the rest.
+        shortest: A⁺b.
+        projection: p, the part of b in the column space.
+        residual: e = b − p.
+    """
+
+    reduction: Reduction
+    b: Vector
+    particular: Vector
+    shortest: Vector
+    projection: Vector
+    residual: Vector
+
+    _SHOWN = ("particular", "shortest", "consistent")
+
+    @property
+    def special(self) -> list[Vector]:
+        return self.reduction.null
+
+    @property
+    def consistent(self) -> bool:
+        return not any(self.residual)
+
+    @cached_property
+    def squared_error(self) -> Fraction:
+        """‖e‖²."""
+        check_printable([total := dot(self.residual, self.residual)])
+        return total
+
+    @budget()
+    def conditions(self, limit: int | None = None) -> list[Condition]:
+        """The m − r conditions on b, or the first `limit` of them."""
+        vectors = [list(map(Fraction, whole_numbers(y))) for y in self.reduction.left_null[:limit]]
+        values = [dot(y, self.b) for y in vectors]
+        check_printable(values + [entry for y in vectors for entry in y])
+        return [Condition(list(map(int, y)), value) for y, value in zip(vectors, values, strict=True)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,12 +81,26 @@ class Solution(Result):
     """
 
     table: Table
+    b: Table
     x: Array
     residual: Array
     consistent: bool
     is_exact: bool = False
 
     _SHOWN = ("x", "consistent")
+
+    @cached_property
+    def exact(self) -> ExactSolution | None:
+        """The solution in fractions. None unless A and b are rational and within the limit on exact work."""
+        if self.table.exact and self.b.exact:
+            with suppress(TooManyDigits):
+                return _solve_exactly(self.table.exact, _entries(self.b))
+        return None
+
+    @property
+    def projection(self) -> Array:
+        """p = Ax, the part of b in the column space."""
+        return self.b.values.ravel() - self.residual
 
     def _layouts(self) -> dict[str, Layout]:
         return {"x": Layout(self.table.by_column), "residual": Layout(self.table.by_row)}
@@ -50,10 +116,13 @@ def solve(A: MatrixLike, b: MatrixLike) -> Solution:
 
     Returns:
         `x` (n entries), the `residual` b − Ax (m entries), and whether the system is `consistent`.
+        For rational A and b, `exact` has `particular`, `special`, `shortest` and `projection` in `Fraction`s.
 
     >>> line = solve([[1, 0], [1, 1], [1, 3], [1, 4]], [0, 8, 8, 20])
     >>> line.x.round(9).tolist(), line.residual.round(9).tolist(), line.consistent
     ([1.0, 4.0], [-1.0, 3.0, -5.0, 3.0], False)
+    >>> solve([[1, 2]], [1]).exact.shortest
+    [Fraction(1, 5), Fraction(2, 5)]
     """
     spaces = subspaces(A)
     given = finite_table(b, "b")
@@ -66,10 +135,11 @@ def solve(A: MatrixLike, b: MatrixLike) -> Solution:
         table.by_row, given.by_column if given.shape[0] == 1 else given.by_row, "A's rows and b"
     )
     if table.exact and spaces.rank > spaces.numerical_rank:
-        x, residual = _solve_exactly(table.exact, _entries(given))
+        exact = _solve_exactly(table.exact, _entries(given))
+        x, residual = _rounded(exact.shortest), _rounded(exact.residual)
         if given.exact:
-            return Solution(table, _rounded(x), _rounded(residual), not any(residual), is_exact=True)
-        return _within_rounding(spaces, given, _rounded(x), _rounded(residual))
+            return Solution(table, given, x, residual, exact.consistent, is_exact=True)
+        return _within_rounding(spaces, given, x, residual)
     shortest = _pseudoinverse_times(spaces, target)
     # One more round wins back the digits that columns of very different size cost.
     shortest += _pseudoinverse_times(spaces, target - table.values @ shortest)
@@ -77,7 +147,7 @@ def solve(A: MatrixLike, b: MatrixLike) -> Solution:
     if table.exact and spaces.is_exact and given.exact:
         with suppress(TooManyDigits):
             consistent = exact_rank([*transpose(table.exact), _entries(given)]) == spaces.rank
-            return Solution(table, shortest, unreached, consistent, is_exact=True)
+            return Solution(table, given, shortest, unreached, consistent, is_exact=True)
     return _within_rounding(spaces, given, shortest, unreached)
 
 
@@ -89,7 +159,7 @@ def _within_rounding(spaces: Subspaces, b: Table, x: Array, residual: Array) -> 
     if missed > allowed:
         rounding = Rounding.of(Shifted(table.values), table.entry_precisions)
         allowed += rounding.along(lambda axis: residual / missed * frobenius(x) if axis else x)
-    return Solution(table, x, residual, bool(missed <= allowed))
+    return Solution(table, b, x, residual, bool(missed <= allowed))
 
 
 def _pseudoinverse_times(spaces: Subspaces, b: Array) -> Array:
@@ -102,8 +172,9 @@ def _pseudoinverse_times(spaces: Subspaces, b: Array) -> Array:
     return spaces.right.combine(coordinates)[:, 0]
 
 
-def _solve_exactly(A: ExactMatrix, b: Vector) -> tuple[Vector, Vector]:
-    """A⁺b and b − AA⁺b. Each projection is on the smaller of two complements, whose fractions are shorter."""
+@budget()
+def _solve_exactly(A: ExactMatrix, b: Vector) -> ExactSolution:
+    """Each projection is on the smaller of two complements, whose fractions are shorter."""
 
     def less(vector: Vector, part: Vector) -> Vector:
         return add_multiple(vector, Fraction(-1), part)
@@ -111,9 +182,11 @@ def _solve_exactly(A: ExactMatrix, b: Vector) -> tuple[Vector, Vector]:
     reduction = eliminate(A)
     is_narrow = 2 * reduction.rank <= len(b)
     residual = less(b, project(b, reduction.column)) if is_narrow else project(b, reduction.left_null)
-    x = reduction.particular(less(b, residual))
+    x = reduction.particular(projection := less(b, residual))
     is_flat = 2 * reduction.rank <= len(x)
-    return project(x, reduction.row) if is_flat else less(x, project(x, reduction.null)), residual
+    shortest = project(x, reduction.row) if is_flat else less(x, project(x, reduction.null))
+    check_printable([*x, *shortest, *projection, *residual])
+    return ExactSolution(reduction, b, x, shortest, projection, residual)
 
 
 def _entries(b: Table) -> Vector:

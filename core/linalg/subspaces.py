@@ -10,7 +10,7 @@ from ..errors import InputError
 from ..labels import numbered
 from ..limits import check_cells
 from ..results import Frozen, Layout, Result
-from ..table import Array, ExactMatrix, Mask, MatrixLike, Table, as_array, finite_table, transpose
+from ..table import EPS, Array, ExactMatrix, Mask, MatrixLike, Table, as_array, finite_table, transpose
 from .budget import TooManyDigits, budget
 from .conventions import frobenius, leading_signs
 from .exact import Reduction, eliminate, proven_rank, well_conditioned_rows
@@ -96,6 +96,12 @@ class Subspaces(Result):
     def singular_values(self) -> Array:
         """`s`, with those that count as zero set to 0."""
         return np.where(np.arange(len(self.s)) < self.rank, self.s, 0.0)
+
+    @property
+    def angle_error(self) -> float:
+        """The angle by which floating point may have turned the computed spaces."""
+        smallest = self.s[self.rank - 1] if self.rank else np.inf
+        return 1e4 * EPS + (float(self.tolerance / smallest) if 1e4 * self.tolerance < smallest else 1e-4)
 
     @property
     def row(self) -> Subspace:

@@ -68,3 +68,26 @@ def test_long_answers_are_judged_quickly():
     matrix = rng.integers(-9, 9, (50, 20)) @ rng.integers(-9, 9, (20, 50))
     assert "vector 21 is a combination" in check_basis(subspaces(matrix), "row", matrix).reason
     assert time.process_time() - start < 15
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        *["(3 0 -1 0) (0 1 0 2)", "(3 0 -1 0)\n(0 1 0 2)", "(3, 0, -1, 0)^T, (0, 1, 0, 2)^T"],
+        *["v1 = (3 0 -1 0)ᵀ and v₂ = (0 1 0 2)ᵀ", "v1 = 3 0 -1 0\nv2 = 0 1 0 2", "v_1=3,0,-1,0, v_2=0,1,0,2"],
+        *[
+            "s1 = [3; 0; -1; 0], s2 = [0; 1; 0; 2]",
+            "[3 0 -1 0]', [0 1 0 2]'",
+            "N(A) = span{<3,0,-1,0>, <0,1,0,2>}",
+        ],
+        *["[3 0 -1 0; 0 1 0 2]", "[[3, 0, -1, 0], [0, 1, 0, 2]]", "(1 + 2, 0, -1, 0); (0, 1, 0, sqrt(4))"],
+    ],
+)
+def test_ways_to_write_two_vectors(answer):
+    assert read_answer(answer).exact == [[3, 0, -1, 0], [0, 1, 0, 2]]
+
+
+@pytest.mark.parametrize("answer", ["", "{0}", "{ 0 }", "{}", "∅", "N(A) = {0}", "{(0, 0)}"])
+def test_ways_to_write_the_zero_space(answer):
+    assert verdict("1 0; 0 1", "null", answer).kind == "right"
+    assert verdict("1 1", "null", answer).kind == "too few"

@@ -1,0 +1,136 @@
+"""How two subspaces lie to each other: their principal angles and their intersection."""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from ..errors import InputError
+from ..results import Frozen
+from ..table import Array, MatrixLike, as_table, transpose
+from .budget import TooManyDigits, budget
+from .conventions import leading_signs
+from .exact import eliminate
+from .matrices import product
+from .subspaces import SpaceName, Subspace, Subspaces, subspaces
+from .vectors import Vector, whole_numbers
+
+Relation = Literal["same", "inside", "contains", "complements", "perpendicular", "oblique"]
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison(Frozen):
+    """Two subspaces of one ℝⁿ.
+
+    Attributes:
+        angles: the k principal angles in radians, ascending, with k the smaller dimension.
+        vectors: for each space, n×k: its unit vector at each angle.
+        shared: the dimension of the intersection, which the first `shared` of `vectors` span.
+        right: how many of the angles are right angles.
+        intersection: a basis in whole numbers, where `shared` and `right` were found exactly.
+    """
+
+    spaces: tuple[Subspace, Subspace]
+    angles: Array
+    vectors: tuple[Array, Array]
+    shared: int
+    right: int
+    intersection: list[list[int]] | None = None
+
+    _SHOWN = ("relation", "angles")
+
+    @property
+    def relation(self) -> Relation:
+        """Of the first space to the second. {0} is inside every other space, unless that is all of ℝⁿ."""
+        first, second = (space.dim for space in self.spaces)
+        if self.shared == first == second:
+            return "same"
+        if self.right == len(self.angles) and first + second == self.spaces[0].ambient:
+            return "complements"
+        if self.shared == len(self.angles):
+            return "inside" if first < second else "contains"
+        return "perpendicular" if self.right == len(self.angles) else "oblique"
+
+
+def principal_angles(A: Subspace | MatrixLike, B: Subspace | MatrixLike) -> Array:
+    """The principal angles between two subspaces of one ℝⁿ.
+
+    Args:
+        A, B: each a `Subspace`, or a matrix of n rows that stands for its column space, or one vector.
+
+    Returns:
+        Radians, ascending, as many as the smaller space has dimensions.
+
+    >>> np.degrees(principal_angles([[1, 0], [0, 1], [0, 0]], [[1, 0], [0, 1], [0, 1]])).round(9).tolist()
+    [0.0, 45.0]
+    """
+    return _angles(*_bases(_as_subspace(A), _as_subspace(B)))[0]
+
+
+def compare(first: Subspaces, first_name: SpaceName, second: Subspaces, second_name: SpaceName) -> Comparison:
+    """A subspace of one matrix against one of another. Rational matrices are compared exactly."""
+    spaces = first.space(first_name), second.space(second_name)
+    angles, vectors = _angles(*_bases(*spaces))
+    blur = first.angle_error + second.angle_error
+    shared, right = np.count_nonzero(angles <= blur), np.count_nonzero(angles >= np.pi / 2 - blur)
+    found = Comparison(spaces, angles, vectors, int(shared), int(right))
+    if first.is_exact and second.is_exact:
+        with suppress(TooManyDigits), budget():
+            found = _counted_exactly(
+                found, _exact_basis(first, first_name), _exact_basis(second, second_name)
+            )
+    angles = angles.copy()
+    angles[: found.shared], angles[len(angles) - found.right :] = 0, np.pi / 2
+    return replace(found, angles=angles)
+
+
+def _as_subspace(given: Subspace | MatrixLike) -> Subspace:
+    if isinstance(given, Subspace):
+        return given
+    table = as_table(given)
+    return subspaces(table.transposed() if np.ndim(given) == 1 else table).column
+
+
+def _bases(first: Subspace, second: Subspace) -> tuple[Array, Array]:
+    if first.ambient != second.ambient:
+        raise InputError(
+            f"The first space holds vectors of {first.ambient:,} entries and the second of {second.ambient:,}. "
+            "Only spaces of vectors of one length can be compared."
+        )
+    return first.basis(), second.basis()
+
+
+def _angles(first: Array, second: Array) -> tuple[Array, tuple[Array, Array]]:
+    """The angles between the spans of orthonormal columns, and each span's unit vectors at those angles."""
+    if first.shape[1] < second.shape[1]:
+        angles, (inner, outer) = _angles(second, first)
+        return angles, (outer, inner)
+    if not second.size:
+        return np.zeros(0), (second, second)
+    left, cosines, right = np.linalg.svd(first.T @ second, full_matrices=False)
+    outer, inner = first @ left, second @ right.T
+    angles = np.arccos(np.minimum(cosines, 1))
+    # Cosines cannot tell angles below 1e-8 from 0, or part their vectors. Sines can.
+    if small := np.count_nonzero(cosines**2 > 0.5):
+        near = inner[:, :small]
+        _, sines, turn = np.linalg.svd(near - first @ (first.T @ near), full_matrices=False)
+        angles[:small], inner[:, :small] = np.arcsin(sines[::-1]), near @ turn[::-1].T
+        outer[:, :small] = first @ (first.T @ inner[:, :small]) / np.cos(angles[:small])
+    signs = leading_signs(outer)
+    return np.sort(angles), (outer * signs, inner * signs)
+
+
+def _exact_basis(spaces: Subspaces, name: SpaceName) -> list[Vector]:
+    assert spaces.table.exact
+    return getattr(eliminate(spaces.table.exact), name)
+
+
+def _counted_exactly(found: Comparison, first: list[Vector], second: list[Vector]) -> Comparison:
+    if not first or not second:
+        return replace(found, intersection=[])
+    # Each dependence among all the vectors equates a combination of the first with one of the second.
+    weights = [both[: len(first)] for both in eliminate(transpose(first + second)).null]
+    shared = eliminate(product(weights, first)).row if weights else []
+    right = len(found.angles) - eliminate(product(first, transpose(second))).rank
+    return replace(found, shared=len(shared), right=right, intersection=list(map(whole_numbers, shared)))
