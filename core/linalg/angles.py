@@ -89,7 +89,7 @@ def _as_subspace(given: Subspace | MatrixLike) -> Subspace:
     if isinstance(given, Subspace):
         return given
     table = as_table(given)
-    return subspaces(table.transposed() if np.ndim(given) == 1 else table).column
+    return subspaces(table.transposed() if np.asarray(given).ndim == 1 else table).column
 
 
 def _bases(first: Subspace, second: Subspace) -> tuple[Array, Array]:

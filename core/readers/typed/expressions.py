@@ -7,8 +7,8 @@ until both ends round to the same float.
 import math
 import operator
 import re
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from fractions import Fraction
 from functools import cache
 from typing import Any, TypeAlias
@@ -25,7 +25,7 @@ MAX_BITS = 5_000
 DECIMAL = r"(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 
 _TOKEN = re.compile(rf"{DECIMAL}|[a-z]+|\S")
-_FUNCTIONS = {"sqrt", "exp", "log", "ln", "sin", "cos", "tan"}
+FUNCTIONS = {"sqrt", "exp", "log", "ln", "sin", "cos", "tan"}
 _IMAGINARY = {"i", "j", "im"}
 _COMPLEX = "is complex; only real numbers are supported"
 _MAX_EXPONENT = 2**32
@@ -45,6 +45,10 @@ class Budget:
             raise InputError("is past the limit on arithmetic for one matrix; write the entries as decimals")
 
 
+class Undefined(InputError):
+    """There is no such number or matrix, as after a division by zero."""
+
+
 class _LogarithmError(ArithmeticError):
     """The argument is not known to be positive."""
 
@@ -55,24 +59,35 @@ def evaluate(text: str, budget: Budget) -> Number:
         raise InputError(f"is longer than {MAX_LENGTH:,} characters")
     tokens = _TOKEN.findall(text.lower().replace("**", "^"))
 
-    def ends(bits: int) -> tuple[Number, Number]:
+    def worked(bits: int) -> Value:
         budget.spend(len(tokens) * _COSTS[bits])
-        return _ends(_Parser(tokens, bits).entry())
+        return Parser(tokens, bits).entry()
 
     *rough, finest = _COSTS
     for bits in rough:
         with suppress(ArithmeticError):  # A divisor, say, that more bits may tell from 0
-            low, high = ends(bits)
+            low, high = _ends(worked(bits))
             if low == high:
                 return high
+    with explained():
+        return nearest_float(worked(finest))
+
+
+@contextmanager
+def explained() -> Iterator[None]:
+    """Turn the errors of arithmetic into the ends of sentences."""
     try:
-        low, high = ends(finest)
+        yield
     except ZeroDivisionError:
-        raise InputError("divides by zero") from None
+        raise Undefined("divides by zero") from None
     except OverflowError:
         raise InputError("is too large or too small to hold") from None
     except _LogarithmError:
         raise InputError("takes the logarithm of a number that is not positive") from None
+
+
+def nearest_float(value: Value) -> float:
+    low, high = map(float, _ends(value))
     if math.nextafter(low, high) != high:
         raise InputError("loses too many digits to be worked out")
     return float((Fraction(low) + Fraction(high)) / 2)  # Halfway between two floats, the even one wins.
@@ -97,7 +112,7 @@ def _may_be_zero(value: Value) -> bool:
     return not value if isinstance(value, Fraction) else 0 in value
 
 
-def _bounded(value: Value) -> Value:
+def bounded(value: Value) -> Value:
     if (bit_length(value) > MAX_BITS) if isinstance(value, Fraction) else value.ctx.mag(value) > MAX_BITS:
         raise OverflowError
     return value
@@ -120,7 +135,11 @@ def _intervals(bits: int) -> Any:
     return context
 
 
-class _Parser:
+def as_interval(value: Value, bits: int) -> Interval:
+    return _intervals(bits).mpf(value.numerator) / value.denominator if isinstance(value, Fraction) else value
+
+
+class Parser:
     """Recursive descent, with a method for each level of precedence."""
 
     def __init__(self, tokens: list[str], bits: int) -> None:
@@ -134,10 +153,20 @@ class _Parser:
     def take(self) -> str:
         return self.tokens.pop() if self.tokens else ""
 
+    def unexpected(self, token: str) -> InputError:
+        return InputError("is not a number")
+
+    def is_factor(self, token: str) -> bool:
+        """Whether a product goes on at this token, with no sign before it."""
+        return token == "(" or token.isalpha()
+
+    def bounded(self, value: Value) -> Value:
+        return bounded(value)
+
     def entry(self) -> Value:
         value = self.sum()
         if self.peek():
-            raise InputError("is not a number")
+            raise self.unexpected(self.peek())
         return value
 
     def sum(self) -> Value:
@@ -148,7 +177,7 @@ class _Parser:
 
     def product(self) -> Value:
         value, divided = self.signed(), False
-        while (token := self.peek()) in ("*", "/", "(") or token.isalpha():
+        while (token := self.peek()) in ("*", "/") or self.is_factor(token):
             if token in ("*", "/"):
                 divided = self.take() == "/"
             elif token == "e":
@@ -170,7 +199,7 @@ class _Parser:
                 self.take()
                 value = self.power(value, self.signed())
         self.depth -= 1
-        return _bounded(value)
+        return self.bounded(value)
 
     def atom(self) -> Value:
         token = self.take()
@@ -179,8 +208,8 @@ class _Parser:
             if self.take() != ")":
                 raise InputError("has a bracket that is not closed")
             return value
-        if token in _FUNCTIONS and self.peek() == "(":
-            return _bounded(self.call(token, self.atom()))
+        if token in FUNCTIONS and self.peek() == "(":
+            return self.bounded(self.call(token, self.atom()))
         if token in ("pi", "e"):
             return +getattr(_intervals(self.bits), token)
         if token in _IMAGINARY:
@@ -188,20 +217,18 @@ class _Parser:
         if token in ("inf", "infinity", "oo", "∞"):
             raise InputError("is infinite")
         if not re.fullmatch(DECIMAL, token):
-            raise InputError("is not a number")
-        if abs(int(token.partition("e")[2] or 0)) > MAX_BITS:
+            raise self.unexpected(token)
+        if len(token) > MAX_LENGTH or abs(int(token.partition("e")[2] or 0)) > MAX_BITS:
             raise OverflowError
         return Fraction(token)
 
     def interval(self, value: Value) -> Interval:
-        if isinstance(value, Fraction):
-            return _intervals(self.bits).mpf(value.numerator) / value.denominator
-        return value
+        return as_interval(value, self.bits)
 
     def combine(self, operation: Callable[[Value, Value], Value], left: Value, right: Value) -> Value:
         if not (isinstance(left, Fraction) and isinstance(right, Fraction)):
             left, right = self.interval(left), self.interval(right)
-        return _bounded(operation(left, right))
+        return bounded(operation(left, right))
 
     def power(self, base: Value, exponent: Value) -> Value:
         if isinstance(base, Fraction) and isinstance(exponent, Fraction) and exponent.denominator == 1:

@@ -1,6 +1,7 @@
 """Typed or pasted text → Table: tell which notation it is in, and hand it to that reader."""
 
 import re
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -13,10 +14,13 @@ from ..tables.grid import NUMBER, WORD, Grid
 from ..tables.labels import DATE
 from ..tables.shaping import finish
 from ..tables.tabulate import Plan
+from .algebra import as_table
 from .consoles import is_console, printed_frame, read_console
 from .entries import GAPS, parse_cells, plain_signs, scaled
-from .expressions import DECIMAL
+from .expressions import DECIMAL, Number
 from .notations import Written, read_latex, read_literal, read_r_call, split_rows
+from .parameter import Given, rank_drops, run_at
+from .script import MATRIX_FUNCTIONS, MAX_ALGEBRA_CHARACTERS, Script, read_script
 
 # No other thread runs during a regex call, so every pattern takes linear time and the text is limited.
 MAX_CHARACTERS = 15_000_000
@@ -30,14 +34,20 @@ _EXPRESSION = re.compile(r"-?\d+/\d+|[-\d*/()]*(?:sqrt\(\d+\)|pi)[\d*/()]*")
 _COMMA_NUMBER = re.compile(r"[-+]?(?:\d*|\d+(?:\.\d{3})+),\d+(?:[eE][-+]?\d+)?|[-+]?\d+(?:,\d{3})+(?:\.\d+)?")
 _ROW_TUPLES = r"\s*+(?:\([^(),]*+,[^()]*+\)[\s,]*+)+"
 _TUPLES = re.compile(rf"(?:\({_ROW_TUPLES}\)|\[{_ROW_TUPLES}\])[\s;]*+")
+_THOUSANDS = re.compile(r"\d,000\b")
+_MATRIX_CALL = re.compile(rf"(?<![^\W\d])(?:det|trace|{'|'.join(sorted(MATRIX_FUNCTIONS))})\(")
+_UNDEFINED_OPERAND = re.compile(r"[A-Z] ?['ᵀ*^]|\* ?[A-Z]\b")
+# A sign beside a matrix in brackets, or blocks side by side
+_BRACKETED_OPERAND = re.compile(r"\] *+[-+*^@'⁺ᵀ²³⁻]|[-+*] *+\[|;[^\[\];]*+\] *+,? *+\[")
 _BOXES = str.maketrans("⎡⎢⎣⎤⎥⎦", "[[[]]]")
 
 
-def parse_matrix(text: str) -> Table:
+def parse_matrix(text: str, **values: Given) -> Table:
     """A matrix as people type it, as consoles print it, or as cells copied from a spreadsheet.
 
     Args:
-        text: m rows of n numbers or expressions, in any notation of docs/input.md.
+        text: m rows of n numbers or expressions, or algebra on matrices, in any notation of docs/typing.md.
+        values: for each free letter in the text, a number, or an entry as text such as "sqrt(2)".
 
     Returns:
         An m×n `Table`, with `exact` if it is small and rational. Cells keep their labels, and carry the
@@ -45,8 +55,97 @@ def parse_matrix(text: str) -> Table:
 
     >>> parse_matrix("1 1/2; 0.25 sqrt(4)").exact[1]
     [Fraction(1, 4), Fraction(2, 1)]
+    >>> parse_matrix("A = [1 c]; A'*A", c=3).values.tolist()
+    [[1.0, 3.0], [3.0, 9.0]]
     """
     check_length(text)
+    script = _as_script(text) if values or _begins_as_algebra(text) else None
+    if not script:
+        try:
+            table = _read_entries(text)
+        except InputError as error:
+            if not (script := _as_script(text)):
+                raise
+            if len(script.letters) == 1 and len(script.statements) == 1 and not script.uses_matrices:
+                raise InputError(
+                    f"{error} If {script.letters[0]} is a parameter, it needs a value."
+                ) from None
+        else:
+            if values:
+                raise InputError("The text has no free letter to give a value to.")
+            return table
+    return as_table(run_at(script, values)[""], script)
+
+
+def critical_values(text: str) -> list[Number]:
+    """The real values of a matrix's one free letter at which its rank is lower than elsewhere.
+
+    Args:
+        text: as `parse_matrix` takes it. The entries are ratios of polynomials with rational coefficients.
+
+    Returns:
+        The values, ascending: a `Fraction` where rational, and otherwise the nearest float.
+
+    >>> critical_values("1 c; c 4"), critical_values("c 1; 2 c")
+    ([Fraction(-2, 1), Fraction(2, 1)], [-1.4142135623730951, 1.4142135623730951])
+    """
+    check_length(text)
+    return [root.value for root in rank_drops(_as_script(text) or read_script(text))]
+
+
+def algebra_in(text: str) -> Script | None:
+    """The script that `parse_matrix` finds in `text`, or None for a matrix that is written out in numbers."""
+    script = _as_script(text)
+    if script and not _begins_as_algebra(text):
+        with suppress(InputError):
+            _read_entries(text)
+            return None
+    return script
+
+
+def _begins_as_algebra(text: str) -> bool:
+    """Whether lines such as `B = 2 * A` follow a matrix's definition. They could pass for a labelled table."""
+    named = _ASSIGNMENT.match(text)
+    script = _as_script(text) if named else None
+    if not (named and script and len(script.statements) > 1):
+        return False
+    is_computed = bool(MATRIX_FUNCTIONS.intersection(script.statements[0].tokens[:3]))
+    return is_computed or (not script.unknown and not script.matrices.isdisjoint(script.words))
+
+
+def _as_script(text: str) -> Script | None:
+    """The text as algebra, unless it is more likely another notation with a fault."""
+    if len(text) > MAX_ALGEBRA_CHARACTERS or _THOUSANDS.search(text):
+        return None
+    try:
+        script, bare = read_script(text), _strip_prompts(text).strip()
+    except InputError:
+        return None
+    if is_console(bare):
+        return None
+    if _MATRIX_CALL.search(text) or not script.names.isdisjoint(script.words):
+        return script
+    if len(script.names) < 2 and (entries := _with_letters(bare)):
+        return entries
+    is_one_line = "\n" not in bare
+    if script.unknown:
+        return script if is_one_line and _UNDEFINED_OPERAND.search(text) else None
+    has_letter = len(script.letters) == 1 or (script.letters and is_one_line)
+    return script if has_letter or len(script.names) > 1 or _BRACKETED_OPERAND.search(text) else None
+
+
+def _with_letters(text: str) -> Script | None:
+    """A matrix in any notation, such as LaTeX, whose entries hold free letters."""
+    with suppress(InputError):
+        if written := _read_notation(text):
+            rows = "; ".join(", ".join(f"({c})" if " " in c else c for c in row) for row in written.rows)
+            script = read_script(f"({written.factor}) * [{rows}]" if written.factor else rows)
+            if script.letters and not script.unknown and not script.uses_matrices:
+                return script
+    return None
+
+
+def _read_entries(text: str) -> Table:
     text = _strip_prompts(text)
     if not text.strip():
         raise InputError("The matrix is empty.")
@@ -58,7 +157,7 @@ def parse_matrix(text: str) -> Table:
     written = _read_notation(text)
     if written is None:
         return _as_cells(text)
-    if "," in text and (found := re.search(r"\d,000\b", text[:100_000])):
+    if "," in text and (found := _THOUSANDS.search(text[:100_000])):
         raise InputError(f"“{found[0]}” can be one number or two. Write numbers without thousands commas.")
     table = scaled(written.rows, written.factor) if written.factor else parse_cells(written.rows)
     return replace(table, precision=precision_of(np.dtype("f4"))) if written.single else table

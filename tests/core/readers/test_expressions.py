@@ -104,4 +104,4 @@ def test_a_matrix_has_one_budget_for_all_its_entries():
     factor = "2" + "*1" * 400
     assert parse_matrix(f"[pi 2] * {factor}").values.tolist() == [[2 * math.pi, 4]]
     with pytest.raises(InputError, match="limit on arithmetic"):
-        parse_matrix(f"{list(range(2_000))} * {factor}")
+        parse_matrix(f"{list(range(7_000))} * {factor}")

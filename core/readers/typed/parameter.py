@@ -1,0 +1,92 @@
+"""A script's free letter: the values that it is given, and those at which the rank drops."""
+
+import math
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from fractions import Fraction
+from numbers import Rational, Real
+from typing import TypeAlias
+
+from ...errors import InputError
+from ...linalg.budget import TooManyDigits, budget
+from ...linalg.exact import eliminate
+from ...linalg.roots import Root, real_roots
+from ...phrases import listing, shorten
+from .algebra import Matrix, as_matrix, run
+from .expressions import DECIMAL, Undefined
+from .scalars import Enclosure, NotRational, Ratio, Scalar
+from .script import Script, read_script
+
+# A number, or an entry as it is typed
+Given: TypeAlias = float | Fraction | str
+
+# A decimal of more digits than this may be a rounded critical value.
+_MOST_TYPED_DIGITS = 12
+
+
+def run_at(script: Script, values: Mapping[str, Given]) -> dict[str, Matrix]:
+    """The script's matrices by name, with these values for its letters."""
+    if strangers := [name for name in values if name not in script.letters]:
+        raise InputError(f"The text has no free letter “{shorten(strangers[0])}” to give a value to.")
+    missing = [letter for letter in script.letters if letter not in values]
+    if len(missing) > 1:
+        raise InputError(
+            f"Only one letter can be free, and here are {listing(missing)}. "
+            f"Define the others first, as in “{missing[-1]} = 2”."
+        )
+    if missing:
+        raise InputError(f"“{missing[0]}” is not defined. If it is a parameter, it needs a value.")
+    return run(script, {letter: _value(script, letter, given) for letter, given in values.items()})
+
+
+@budget()
+def rank_drops(script: Script) -> list[Root]:
+    """Where the rank is lower than for most values of the script's one letter, ascending.
+
+    The script and the elimination are worked once with the letter left standing. That work holds for any value
+    at which nothing in it is divided by zero, so only the roots of its divisors need to be tried.
+    """
+    if len(script.letters) != 1:
+        raise InputError(f"The text needs one free letter, and has {listing(script.letters) or 'none'}.")
+    (letter,), parameter = script.letters, Ratio.parameter()
+    try:
+        usual = _rank_at(script, parameter)
+        return [root for root in real_roots(parameter.divisors) if _is_lower(script, root, usual)]
+    except NotRational:
+        raise InputError(
+            f"Where the rank drops is found only if the entries are ratios of polynomials in {letter}, "
+            "with rational coefficients."
+        ) from None
+    except (TooManyDigits, OverflowError):
+        raise TooManyDigits(
+            f"The polynomials in {letter} are too long to find where the rank drops."
+        ) from None
+
+
+def _rank_at(script: Script, value: Scalar) -> int:
+    return eliminate(run(script, {script.letters[0]: as_matrix([[value]])})[""].tolist()).rank
+
+
+def _is_lower(script: Script, root: Root, usual: int) -> bool:
+    try:
+        return _rank_at(script, Enclosure.around(root)) < usual
+    except Undefined:
+        return False
+
+
+def _value(script: Script, letter: str, given: Given) -> Matrix:
+    if isinstance(given, Rational):
+        return as_matrix([[Fraction(int(given.numerator), int(given.denominator))]])
+    if not isinstance(given, str) and not (isinstance(given, Real) and math.isfinite(given)):
+        raise InputError(f"{letter} is {shorten(repr(given))}; it must be a real number.")
+    text = str(given).strip()
+    value = run(read_script(text), {})[""]
+    if value.size > 1:
+        raise InputError(f"{letter} is “{shorten(text)}”; it must be one number.")
+    if re.fullmatch(f"-?{DECIMAL}", text) and float(f"{float(text):.{_MOST_TYPED_DIGITS}g}") != float(text):
+        with suppress(InputError):
+            for root in rank_drops(script):
+                if float(root.value) == float(text):
+                    return as_matrix([[Enclosure.around(root)]])
+    return value
