@@ -75,8 +75,11 @@ class Label:
 class Handle:
     """A point to drag, with number fields as the keyboard route. `variable(name)` is its position.
 
-    It stays within ±`reach` and moves in multiples of `step`, or only along the columns of `along`. It snaps
-    to the first of `magnets` that is near.
+    It stays within ±`reach`, and cannot be dragged if that is 0. It moves in multiples of `step`, or only along the
+    columns of `along`. It snaps to the first that is near of `spans`, each as orthonormal columns, or of `magnets`.
+
+    The fields show `entries`, the vector as it was typed, and there are none if that is empty. In a slice,
+    `frame` takes the drawn point to its entries.
     """
 
     name: str
@@ -87,6 +90,9 @@ class Handle:
     colour: str = INK
     along: Array | None = None
     magnets: Sequence[Live] = ()
+    spans: Sequence[Array] = ()
+    entries: Sequence[str] | None = None
+    frame: Array | None = None
 
 
 Mark = Arrow | Curves | Segments | Dots | Label | Handle
@@ -107,12 +113,16 @@ class Pane:
 
 @dataclass(frozen=True)
 class Term:
-    """A piece of a live equation: text, then a value. Parts of the value under 1e-9·`scale` show as 0."""
+    """A piece of a live equation: text, then a value. Parts of the value under 1e-9·`scale` show as 0.
+
+    With `is_cut`, the value is the start of a longer vector.
+    """
 
     text: str = ""
     value: Live | None = None
     colour: str = INK
     scale: float = 1
+    is_cut: bool = False
 
 
 @dataclass(frozen=True)

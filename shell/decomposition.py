@@ -1,6 +1,7 @@
 """What the three linear-algebra pages share: the rows they use, the decomposition, and the slice drawn."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -60,33 +61,48 @@ def chosen_spaces(dataset: Dataset) -> Subspaces:
     )
 
 
-def chosen_slice(spaces: Subspaces) -> Slice:
-    """The whole map where it fits in three dimensions; otherwise a slice, with a button to pick it."""
-    (rows, columns), rank = spaces.table.shape, spaces.rank
-    usual = default_directions(spaces)
+def chosen_directions(spaces: Subspaces) -> Directions:
+    """Those that the Slice button has picked, if they can be drawn, and otherwise the usual ones."""
+    picked = _picked(spaces, lambda setting: setting.get())
+    return picked if picked.is_drawable else default_directions(spaces)
+
+
+def is_slice_chosen() -> bool:
+    return any(setting.text is not None for setting in (PAIRS, NULL_DIRECTIONS, LEFT_NULL_DIRECTIONS))
+
+
+def slice_of(dataset: Dataset, spaces: Subspaces, directions: Directions) -> Slice:
+    return dataset.cached(slice_along, spaces, directions)
+
+
+def slice_button(spaces: Subspaces, remark: str = "") -> None:
+    """The button that picks a slice, for a matrix that does not fit in three dimensions."""
+    if max(spaces.table.shape) <= DRAWABLE:
+        return
+    with st.popover("Slice"):
+        st.caption(f"Up to three directions on each side. A pair counts on both. {remark}")
+        if not _picked(spaces, partial(controls.multiselect, select_all=False)).is_drawable:
+            st.warning(f"Each side needs 1 to {DRAWABLE} directions. The usual slice is drawn.")
+
+
+def _picked(spaces: Subspaces, read: Callable[[Several[int]], list[int]]) -> Directions:
+    (rows, columns), rank, usual = spaces.table.shape, spaces.rank, default_directions(spaces)
     if max(rows, columns) <= DRAWABLE:
-        return slice_along(spaces, usual)
+        return usual
 
     def pick(setting: Several[int], indices: range, default: Sequence[int], *symbols: str) -> tuple[int, ...]:
         if not indices:
             return ()
         listed = sorted({*indices[:_LISTED], *indices[-_LISTED:]})
         options = {index + 1: " → ".join(indexed(symbol, index) for symbol in symbols) for index in listed}
-        numbers = controls.multiselect(
-            setting.given(options=options, default=[index + 1 for index in default]), select_all=False
-        )
+        numbers = read(setting.given(options=options, default=[index + 1 for index in default]))
         return tuple(sorted(number - 1 for number in numbers))
 
-    with st.popover("Slice"):
-        st.caption("Up to three directions on each side. A pair counts on both.")
-        pairs = pick(PAIRS, range(rank), usual.pairs, "v", "u")
-        null = pick(NULL_DIRECTIONS, range(rank, columns), usual.null, "v")
-        left_null = pick(LEFT_NULL_DIRECTIONS, range(rank, rows), usual.left_null, "u")
-        try:
-            return slice_along(spaces, Directions(pairs, null, left_null))
-        except InputError as error:
-            st.warning(f"{error} The usual slice is drawn.")
-    return slice_along(spaces, usual)
+    return Directions(
+        pick(PAIRS, range(rank), usual.pairs, "v", "u"),
+        pick(NULL_DIRECTIONS, range(rank, columns), usual.null, "v"),
+        pick(LEFT_NULL_DIRECTIONS, range(rank, rows), usual.left_null, "u"),
+    )
 
 
 def tolerance_note(dataset: Dataset, spaces: Subspaces) -> str:

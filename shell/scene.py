@@ -1,11 +1,14 @@
 """The component that shows every figure. It updates in place, so cameras and dragged points stay put."""
 
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
 import streamlit as st
 
+from fourspaces.core import InputError, parse_cells
+from fourspaces.core.table import Array, finite_table
 from fourspaces.figures.scene import Scene, charts
 from fourspaces.figures.style import Figure
 
@@ -13,8 +16,29 @@ from . import assets, settings
 from .session import session
 
 
-def show(scene: Scene, on_pick: Callable[[dict[str, Any]], None] | None = None) -> None:
-    """Draw `scene`. A released handle becomes the setting of its name.
+@dataclass(frozen=True)
+class Move:
+    """What the user did with a handle.
+
+    Attributes:
+        point: where it was dropped, or the values of `typed`.
+        step: that of the grid that it moved on, or 0 if it moved freely.
+        snapped: which of the handle's `spans` it was dropped on.
+        typed: the entries, if they were typed in its fields.
+    """
+
+    point: Array
+    step: float = 0
+    snapped: int | None = None
+    typed: list[str] | None = None
+
+
+def show(
+    scene: Scene,
+    on_pick: Callable[[dict[str, Any]], None] | None = None,
+    on_move: Mapping[str, Callable[[Move], None]] | None = None,
+) -> None:
+    """Draw `scene`. A released handle becomes the setting of its name, unless `on_move` has a function for it.
 
     `on_pick` runs before the next run, with {"lasso": [[x, y], …]} or {"clicked": the point's customdata}.
     """
@@ -26,13 +50,22 @@ def show(scene: Scene, on_pick: Callable[[dict[str, Any]], None] | None = None) 
     eyes = {camera: settings.CAMERA.given(name=f"{scene.name}-{camera}").get() for camera in solid}
     scene = replace(scene, cameras={camera: eye.tolist() for camera, eye in eyes.items() if eye.any()})
     state.shown.content.append(scene)
+    # Tells the browser that this scene answers its last message, and why a typed entry was refused.
+    reply = st.session_state.setdefault(f"{key}-reply", {})
 
     def receive() -> None:
         # A message can arrive after its scene has left the page.
         message = st.session_state.get(key, {}).get("message") or {}
         if message.get("owner") != state.dataset.id:
             return
+        reply.update(stamp=message.get("stamp"), problem="")
         for name, value in message.get("settings", {}).items():
+            if isinstance(value, dict):
+                move, reply["problem"] = _move(value)
+                if on_move and name in on_move:
+                    on_move[name](move)
+                    continue
+                value = move.point.tolist()
             if setting := settings.find(state.page, name):
                 setting.set(value)
         if on_pick and ("lasso" in message or "clicked" in message):
@@ -40,9 +73,29 @@ def show(scene: Scene, on_pick: Callable[[dict[str, Any]], None] | None = None) 
 
     # Plotly puts its styles in the document, where a shadow root would not see them.
     mount = st.components.v2.component("scene", js=assets.source("mount.js"), isolate_styles=False)
-    data = {"assets": assets.folder_url(), "owner": state.dataset.id, "scene": scene.to_json()}
+    data = {
+        "assets": assets.folder_url(),
+        "owner": state.dataset.id,
+        "scene": scene.to_json(),
+        "reply": reply,
+    }
     mount(key=key, data=data, on_message_change=receive)
 
 
 def show_charts(name: str, *figures: Figure, height: int = 360) -> None:
     show(charts(name, *figures, height=height))
+
+
+def _move(sent: dict[str, Any]) -> tuple[Move, str]:
+    """The move, and what was wrong with it. A typo gives the entries as they were before the typing began."""
+    if "typed" not in sent:
+        return Move(np.array(sent["point"], float), sent["step"], sent.get("snapped")), ""
+    try:
+        return _typed(sent["typed"]), ""
+    except InputError as error:
+        return _typed(sent["before"]), str(error)
+
+
+def _typed(entries: list[str]) -> Move:
+    column = finite_table(parse_cells([[entry] for entry in entries]), "The vector")
+    return Move(column.values[:, 0], typed=[row[0] for row in column.entries or []])

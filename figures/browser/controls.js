@@ -1,8 +1,9 @@
 // What stands under a scene's panes: number fields, the scrubber and the live equations.
-import { evaluate, written } from "./formulas.js";
+import { evaluate, inner, written } from "./formulas.js";
 import { runs } from "./labels.js";
 
 const STAGE_MILLISECONDS = 1500;
+const LONGEST_DECIMAL = 10;
 
 export function element(tag, className, ...children) {
   const made = Object.assign(document.createElement(tag), { className });
@@ -19,32 +20,42 @@ function typedNumber(text) {
 }
 
 // Each control is { root, refresh }, and `refresh` shows the scene's present variables.
-export function numberFields(scene, { name, label, value }) {
-  const inputs = value.map((_, i) => {
+// A plain number moves the point at once. Python reads all that is typed, and answers with the point.
+export function numberFields(scene, { name, label, value, entries }) {
+  let typed, before;
+  const texts = () => {
+    const [handle, point] = [scene.handle(name), scene.variables[name]];
+    if (handle.entries && point.every((entry, i) => entry === handle.value[i])) return handle.entries;
+    return (handle.frame?.map((row) => inner(row, point)) ?? point).map(String);
+  };
+  const inputs = (entries ?? value).map((_, i) => {
     // A text field, because a number field drops the keys it does not know: 1/3 becomes 13.
     const input = element("input", "fs-number");
     input.ariaLabel = `${label || name} entry ${i + 1}`;
-    let before;
-    input.onbeforeinput = () => (before ??= scene.variables[name][i]);
     input.oninput = () => {
-      const typed = typedNumber(input.value);
-      input.setCustomValidity(typed === null ? "Type a number or a fraction, such as -2.5 or 1/3." : "");
-      scene.move(name, scene.variables[name].with(i, typed ?? before));
-      scene.settle(name);
+      before ??= typed ?? texts();
+      const number = typedNumber(input.value);
+      if (number !== null && !scene.handle(name).frame) scene.move(name, scene.variables[name].with(i, number));
+      typed = before.with(i, input.value);
+      scene.settle(name, { typed, before });
     };
     input.addEventListener("keydown", ({ key }) => key === "Enter" && input.reportValidity());
     input.onblur = () => {
+      if (!input.validity.valid) typed &&= before;
       before = undefined;
       refresh();
     };
     return input;
   });
   const refresh = () => {
-    const point = scene.variables[name];
-    inputs.forEach((input, i) => {
-      if (input === document.activeElement && !scene.held) return;
-      input.value = written(point[i], Math.hypot(...point)).replaceAll("−", "-");
-      input.setCustomValidity("");
+    if (scene.held || !scene.stamp) typed = undefined;
+    const length = Math.hypot(...scene.variables[name]);
+    (typed ?? texts()).forEach((text, i) => {
+      const isTyping = inputs[i] === document.activeElement && !scene.held;
+      inputs[i].setCustomValidity((isTyping && before && scene.reply?.problem) || "");
+      if (isTyping) return;
+      const isLong = text.length > LONGEST_DECIMAL && !Number.isNaN(+text);
+      inputs[i].value = isLong ? written(+text, length).replaceAll("−", "-") : text;
     });
   };
   return { root: element("span", "fs-fields", element("b", "", `${label || name} =`), ...inputs), refresh };
@@ -90,8 +101,8 @@ export function scrubber(scene, { name, stages }) {
 }
 
 export function equation(terms, variables) {
-  const pieces = terms.map(({ text, value, colour, scale }) => {
-    const number = value ? written(evaluate(value, variables), scale) : "";
+  const pieces = terms.map(({ text, value, colour, scale, is_cut }) => {
+    const number = value ? written(evaluate(value, variables), scale).replace(")", is_cut ? ", …)" : ")") : "";
     const piece = element("span", "", ...runs(text).map((run, i) => (i % 2 ? element("sub", "", run) : run)), number);
     piece.style.color = colour;
     return piece;

@@ -1,7 +1,8 @@
 // Turns pointer movement into movement of a handle, in one to three dimensions.
-import { add, evaluate, inner, multiply, subtract } from "./formulas.js";
+import { add, evaluate, inner, multiply, subtract, transposed } from "./formulas.js";
 
 const MAGNET_REACH = 0.035;
+const SNAP_PIXELS = 10;
 
 // The shortest move along `directions` whose picture is `pixels`. In 3-D it is parallel to the screen.
 function moveFor(pixels, start, directions, project) {
@@ -14,6 +15,22 @@ function moveFor(pixels, start, directions, project) {
   return directions.map((direction, i) => multiply(direction, inner(images[i], weights))).reduce(add);
 }
 
+// The point of a span that `point` snaps to, if any. The origin and lines catch what merely looks near, since
+// in 3-D a pointer could hardly find them otherwise.
+function snappedTo(span, point, reach, project) {
+  const directions = transposed(span).map((direction) => multiply(direction, reach));
+  const origin = point.map(() => 0);
+  if (directions.length > 1) {
+    const foot = transposed(span).map((unit) => multiply(unit, inner(unit, point))).reduce(add);
+    return Math.hypot(...subtract(foot, point)) < 1.5 * MAGNET_REACH * reach ? foot : null;
+  }
+  const pixels = subtract(project(point), project(origin));
+  const target = directions.length ? moveFor(pixels, origin, directions, project) : origin;
+  const isInside = target.every((entry) => Math.abs(entry) <= 1.05 * reach);
+  return isInside && Math.hypot(...subtract(project(target), project(point))) < SNAP_PIXELS ? target : null;
+}
+
+// Where the handle goes, the `step` of the grid that it is on, and which of its spans it has `snapped` to.
 export function dragged(handle, start, pixels, project, variables) {
   const { reach, step, along } = handle;
   const columns = along ?? start.map((_, i) => start.map((_, j) => Number(i === j)));
@@ -24,12 +41,17 @@ export function dragged(handle, start, pixels, project, variables) {
     const room = move.map((entry, i) =>
       Math.abs(entry) > 1e-9 * reach ? (Math.sign(entry) * reach - start[i]) / entry : 1,
     );
-    return add(start, multiply(move, Math.max(0, Math.min(1, ...room))));
+    return { point: add(start, multiply(move, Math.max(0, Math.min(1, ...room)))), step: 0 };
   }
   const point = add(start, move).map((entry) => {
     const inside = Math.max(-reach, Math.min(reach, entry));
     return step ? Number((Math.round(inside / step) * step).toPrecision(12)) : inside;
   });
+  for (const [snapped, span] of handle.spans.entries()) {
+    const target = snappedTo(span, point, reach, project);
+    if (target) return { point: target, step, snapped };
+  }
   const targets = handle.magnets.map((magnet) => evaluate(magnet, { ...variables, [handle.name]: point }));
-  return targets.find((target) => Math.hypot(...subtract(target, point)) < MAGNET_REACH * reach) ?? point;
+  const magnet = targets.find((target) => Math.hypot(...subtract(target, point)) < MAGNET_REACH * reach);
+  return magnet ? { point: magnet, step: 0 } : { point, step };
 }

@@ -17,6 +17,7 @@ export const add = broadcast((a, b) => a + b);
 export const subtract = broadcast((a, b) => a - b);
 export const multiply = broadcast((a, b) => a * b);
 export const inner = (a, b) => a.reduce((sum, entry, i) => sum + entry * b[i], 0);
+export const transposed = (rows) => rows[0].map((_, j) => rows.map((row) => row[j]));
 export const mix = (a, b, share) => add(multiply(a, 1 - share), multiply(b, share));
 
 const OPERATIONS = {

@@ -105,8 +105,9 @@ export class Pane {
     if (!project) return;
     const { variables, theme } = this.scene;
     this.layer.replaceChildren(drawMarks(this.spec.marks, variables, project, drawingArea(this.plot), theme));
-    for (const [name, grip] of this.grips) grip.hidden = !this.handles.some((handle) => handle.name === name);
-    for (const { name, colour } of this.handles) {
+    const movable = this.handles.filter((handle) => handle.reach);
+    for (const [name, grip] of this.grips) grip.hidden = !movable.some((handle) => handle.name === name);
+    for (const { name, colour } of movable) {
       const [x, y] = project(variables[name]);
       const grip = this.grips.get(name) ?? this.addGrip(name);
       Object.assign(grip.style, { color: colour, transform: `translate(${x}px, ${y}px)` });
@@ -117,6 +118,7 @@ export class Pane {
     const { scene } = this;
     const grip = element("div", "fs-grip");
     grip.dataset.handle = name;
+    let drop;
     grip.onpointerdown = (down) => {
       const start = scene.variables[name];
       grip.setPointerCapture(down.pointerId);
@@ -124,12 +126,15 @@ export class Pane {
       grip.onpointermove = (move) => {
         const handle = this.handles.find((handle) => handle.name === name);
         const pixels = [move.clientX - down.clientX, move.clientY - down.clientY];
-        scene.move(name, dragged(handle, start, pixels, projector(this.plot), scene.variables));
+        if (!handle || !(drop || Math.hypot(...pixels) > 2)) return;
+        drop = dragged(handle, start, pixels, projector(this.plot), scene.variables);
+        scene.move(name, drop.point);
       };
     };
     grip.onlostpointercapture = () => {
       grip.onpointermove = scene.held = null;
-      scene.settle(name);
+      if (drop) scene.settle(name, drop);
+      drop = null;
     };
     this.grips.set(name, grip);
     this.root.append(grip);

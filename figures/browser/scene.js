@@ -13,7 +13,7 @@ const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
 
 class Scene {
   constructor(host) {
-    Object.assign(this, { panes: [], controls: [], variables: {}, eyes: {}, received: {}, sent: {}, changes: {} });
+    Object.assign(this, { panes: [], controls: [], variables: {}, eyes: {}, received: {}, sent: {}, changes: {}, moves: {} });
     this.row = element("div", "fs-panes");
     this.inputs = element("div", "fs-inputs");
     this.readout = element("div", "fs-readout");
@@ -29,16 +29,17 @@ class Scene {
   }
 
   // Dragged points and turned cameras belong to an `owner`, and another one starts from its own.
-  show(json, tell, owner) {
+  show(json, tell, owner, reply) {
     const style = getComputedStyle(this.root);
     const colour = (name, otherwise) => style.getPropertyValue(`--st-${name}-color`).trim() || otherwise;
     const theme = { ink: colour("text", INK), paper: colour("background", PAPER), font: style.fontFamily };
     this.tell = tell;
     if (owner !== this.owner) {
       for (const control of this.controls) control.cancel?.();
-      Object.assign(this, { owner, json: null, wanted: null, held: null, eyes: {}, received: {}, sent: {}, changes: {} });
+      Object.assign(this, { owner, json: null, wanted: null, held: null, stamp: null, eyes: {}, received: {}, sent: {}, changes: {} });
     }
-    if (json === this.json && same(theme, this.theme)) return this.painting;
+    if (this.stamp && this.stamp === reply?.stamp) this.reply = reply;
+    else if (json === this.json && same(theme, this.theme)) return this.painting;
     const themed = json.replaceAll(`"${INK}"`, `"${theme.ink}"`).replaceAll(`"${PAPER}"`, `"${theme.paper}"`);
     Object.assign(this, { json, theme, pending: JSON.parse(themed) });
     return this.paint();
@@ -59,6 +60,8 @@ class Scene {
 
   adopt(spec) {
     Object.assign(this, { spec, pending: null, eyes: { ...spec.cameras, ...this.eyes } });
+    // Once Python has answered the last message, its values hold: it may have rounded or refused ours.
+    if (this.stamp && this.stamp === this.reply?.stamp) Object.assign(this, { stamp: null, received: {}, sent: {} });
     this.root.dataset.scene = spec.name;
     for (const pane of this.panes.splice(spec.panes.length)) {
       pane.close();
@@ -77,10 +80,12 @@ class Scene {
     const scrubbers = spec.scrubber ? [spec.scrubber] : [];
     for (const { name, value } of [...handles, ...scrubbers]) this.receive(name, value);
     // Controls are kept where they can be, so that typing keeps its focus.
-    const wanted = [handles.map(({ name, label, value }) => [name, label, value.length]), spec.scrubber?.stages];
+    const typed = handles.filter(({ entries }) => entries?.length !== 0);
+    const fields = typed.map(({ name, label, value, entries }) => [name, label, (entries ?? value).length]);
+    const wanted = [fields, spec.scrubber?.stages];
     if (same(wanted, this.wanted)) return;
     this.wanted = wanted;
-    this.controls = [...handles.map((h) => numberFields(this, h)), ...scrubbers.map((s) => scrubber(this, s))];
+    this.controls = [...typed.map((h) => numberFields(this, h)), ...scrubbers.map((s) => scrubber(this, s))];
     this.inputs.replaceChildren(...this.controls.map((control) => control.root));
   }
 
@@ -94,6 +99,10 @@ class Scene {
     this.received[name] = value;
   }
 
+  handle(name) {
+    return this.panes.flatMap((pane) => pane.handles).find((handle) => handle.name === name);
+  }
+
   refresh() {
     for (const control of this.controls) control.refresh();
     this.readout.replaceChildren(...this.spec.readout.map((terms) => equation(terms, this.variables)));
@@ -105,11 +114,12 @@ class Scene {
     this.refresh();
   }
 
-  settle(name) {
+  // `move` is a handle's drop or its typed entries, which shell/scene.py reads.
+  settle(name, move) {
     const value = this.variables[name];
-    if (!this.sent[name] || same(value, this.sent[name].at(-1) ?? this.received[name])) return;
+    if (!this.sent[name] || (!move && same(value, this.sent[name].at(-1) ?? this.received[name]))) return;
     this.sent[name].push(value);
-    this.report(name, value);
+    this.report(name, (this.moves[name] = move ?? value));
   }
 
   turned(camera, eye) {
@@ -124,14 +134,15 @@ class Scene {
 
   // Each message repeats the changes just before it, because Streamlit keeps only the last one of a rerun.
   report(name, value) {
-    this.tell({ settings: (this.changes = { ...this.changes, [name]: value }) });
+    this.stamp = String(Math.random());
+    this.tell({ settings: (this.changes = { ...this.changes, [name]: value }), stamp: this.stamp });
     clearTimeout(this.forgetting);
     this.forgetting = setTimeout(() => (this.changes = {}), RECENT_MILLISECONDS);
   }
 
   // After a lost connection, tell Python again of all that it has not echoed.
   resend() {
-    for (const [name, values] of Object.entries(this.sent)) if (values.length) this.report(name, values.at(-1));
+    for (const [name, values] of Object.entries(this.sent)) if (values.length) this.report(name, this.moves[name]);
     for (const [camera, eye] of Object.entries(this.eyes)) {
       if (!same(eye, this.spec.cameras[camera])) this.report(`${this.spec.name}-${camera}`, eye);
     }
@@ -145,8 +156,8 @@ class Scene {
   }
 }
 
-export function showScene(host, json, tell = () => {}, owner = undefined) {
-  return (host.scene ??= new Scene(host)).show(json, tell, owner);
+export function showScene(host, json, tell = () => {}, owner = undefined, reply = undefined) {
+  return (host.scene ??= new Scene(host)).show(json, tell, owner, reply);
 }
 
 export function closeScene(host) {

@@ -50,7 +50,8 @@ def render(dataset: Dataset) -> None:
             found = layers.layers_of(dataset)
             k = layers.chosen_count(found, spaces.rank, dataset.is_image)
         else:
-            drawn = decomposition.chosen_slice(spaces)
+            decomposition.slice_button(spaces)
+            drawn = decomposition.slice_of(dataset, spaces, decomposition.chosen_directions(spaces))
         if spaces is not usual:
             decomposition.reset_button()
     with st.container():

@@ -9,6 +9,6 @@ export default function ({ parentElement, data, setTriggerValue }) {
     }),
   ]).then(([module]) => module);
   const tell = (message) => setTriggerValue("message", { ...message, owner: data.owner });
-  window.fourspaces.then((module) => module.showScene(parentElement, data.scene, tell, data.owner));
+  window.fourspaces.then((module) => module.showScene(parentElement, data.scene, tell, data.owner, data.reply));
   return () => window.fourspaces.then((module) => module.closeScene(parentElement));
 }

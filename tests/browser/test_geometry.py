@@ -104,13 +104,15 @@ def test_b_takes_a_fraction_and_a_typo_leaves_it_as_it_was(visit):
         return user.settle().finding
 
     assert enter("−1/3").startswith("Infinitely many")
-    for typo in ("1,5", "sqrt(2)", "1/0", "1/2/3", "4/"):
+    for typo in ("1,5", "sqrt(", "1/0", "4/"):
         field.blur()
         assert enter(typo).startswith("Infinitely many")
-        assert "fraction" in field.evaluate("(field) => field.validationMessage")
+        assert field.evaluate("(field) => field.validationMessage")
     field.blur()
-    assert point(user, "b").tolist() == [-0.3333, -1]
+    assert field.input_value() == "-1/3"
     assert user.reload().finding.startswith("Infinitely many")
+    assert enter("sqrt(2)/2").startswith("No solution")
+    assert "b=sqrt%282%29/2,-1" in user.page.url
 
 
 @pytest.mark.parametrize("address", ["/", "/duality"])
