@@ -14,7 +14,7 @@ from ..limits import MAX_FILE_BYTES
 from ..phrases import listing
 from ..table import Array, Table
 from .choices import ChoiceKeywords, Choices, takes_choices
-from .formats.items import Stored
+from .formats.items import Group, Standing, Stored
 from .formats.registry import open_contents
 from .tables.grid import letters
 from .tables.shaping import finish
@@ -85,17 +85,22 @@ class Source:
 
     @cached_property
     def default(self) -> str:
-        r"""The name of the visible item with the most numbers; among equals, the first that is a matrix.
+        r"""The name of the item that the file marks as its data, or else of the visible one with most numbers.
+
+        Like trials count together, as their group. Among equals, the first that is a matrix is taken.
 
         >>> Source(b"a,b\n1,2").default
         'table'
         """
         if len(self._contents) == 1:
             return next(iter(self._contents))
-        visible = [item for item in self.items if not self._contents[item.name].hidden] or self.items
-        usable = [item for item in visible if self._contents[item.name].is_candidate]
-        # With nothing usable, reading the largest item gives the reason.
-        return max(usable or visible, key=_size).name
+
+        def rank(item: Item) -> tuple[object, ...]:
+            stored = self._contents[item.name]
+            # With nothing usable, reading the largest item gives the reason.
+            return not stored.hidden, stored.standing, stored.is_candidate(), _size(item)
+
+        return max(self.items, key=rank).name
 
     @takes_choices
     def table(self, item: str | None = None, **choices: Unpack[ChoiceKeywords]) -> Table:
@@ -107,7 +112,7 @@ class Source:
         stored, chosen = self._stored(item), Choices(**choices)
         decisions = list(self._default_decisions) if item is None else []
         try:
-            table = finish(stored.draft(chosen), chosen, self.labels)
+            table = finish(stored.draft(chosen), chosen, lambda name: stored.kept(self.labels(name)))
         except InputError as error:
             if skipped := [one for one in decisions if one.kind is Kind.HIDDEN_SHEETS_SKIPPED]:
                 raise refusal(str(error), skipped) from error
@@ -193,16 +198,31 @@ class Source:
     def _default_decisions(self) -> list[Decision]:
         if len(self._contents) == 1:
             return []
-        others = [item for item in self.items if item.name != self.default]
-        rivals = [item for item in others if self._contents[item.name].is_candidate and 0 not in item.shape]
-        largest = [
-            self._contents[item.name] for item in sorted(rivals, key=_size, reverse=True)[:_MOST_OPTIONS]
-        ]
-        options = [{"item": stored.name} for stored in largest if not stored.needs_choices()]
-        hidden = [item.name for item in others if self._contents[item.name].hidden]
+        taken, rivals = self._contents[self.default], self._rivals()
+        options = [{"item": one.name} for one in rivals[:_MOST_OPTIONS] if not one.needs_choices()]
+        hidden = [name for name, one in self._contents.items() if one.hidden and one is not taken]
+        is_alone = all(one.standing < taken.standing for one in rivals)
         kind = Kind.LARGEST_VISIBLE_ITEM if hidden else Kind.LARGEST_ITEM
-        taken = decide(kind, options=options, routine=not rivals, item=self.default)
-        return [taken, decide(Kind.HIDDEN_SHEETS_SKIPPED, items=hidden)] if hidden else [taken]
+        is_largest = all(math.prod(one.shape) <= math.prod(taken.shape) for one in rivals)
+        if is_alone and (taken.standing is Standing.DECLARED or not is_largest):
+            kind = Kind.DECLARED_ITEM
+        decisions = [decide(kind, options=options, routine=is_alone, item=taken.name)]
+        if isinstance(taken, Group):
+            decisions.append(decide(Kind.ALL_MEMBERS, count=taken.shape[0], item=taken.name))
+        if hidden:
+            decisions.append(decide(Kind.HIDDEN_SHEETS_SKIPPED, items=hidden))
+        return decisions
+
+    def _rivals(self) -> list[Stored]:
+        """The other items that could be the default, largest first. A group stands for its members."""
+        by_size = sorted(self.items, key=_size, reverse=True)
+        usable = [
+            stored
+            for item in by_size
+            if 0 not in item.shape and (stored := self._contents[item.name]).is_candidate()
+        ]
+        members = {member.name for one in usable if isinstance(one, Group) for member in one.load()}
+        return [one for one in usable if one.name != self.default and one.name not in members]
 
 
 def _size(item: Item) -> tuple[int, bool]:
@@ -254,7 +274,8 @@ def read_table(source: FileLike, item: str | None = None, **choices: Unpack[Choi
 
     Args:
         source: a path or a binary file object.
-        item: a sheet or variable; by default the largest table of numbers that is not hidden.
+        item: a sheet or variable; by default the one that the file marks as its data, or else the largest
+            table of numbers that is not hidden.
         **choices: what to do in place of a guess. `Choices` explains each.
 
     Returns:
@@ -289,7 +310,7 @@ def read_array(source: FileLike, item: str | None = None) -> Array:
 
     Args:
         source: a path or a binary file object.
-        item: a sheet or variable; by default the largest.
+        item: a sheet or variable; by default the one that `read_table` takes.
 
     Returns:
         A float64 array in the shape that its author saw, with NaN in its gaps.

@@ -1,12 +1,15 @@
-"""The CF conventions for gaps and packed numbers, which NetCDF-4 and many HDF5 files follow."""
+"""The CF conventions for gaps, packed numbers and coordinates, which NetCDF and many HDF5 files follow."""
 
+from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ...decisions import Kind, decide
+from ..tables.grid import as_text
 from .items import Stored, Unsupported
+from .stored import record_fields
 
 # What NetCDF leaves in unwritten cells of a variable with no `_FillValue`. Bytes have no such mark.
 _DEFAULT_FILLS = {
@@ -20,9 +23,64 @@ _DEFAULT_FILLS = {
     "f8": 9.969209968386869e36,
 }
 
+# The attributes by which a variable names those that describe it.
+_REFERENCES = ("coordinates", "bounds", "climatology", "grid_mapping", "ancillary_variables", "cell_measures")
 
-def cf_decoded(stored: Stored, dataset: Any) -> Stored:
-    """A numeric h5py dataset's item, with NaN in its gaps and with its scale and offset applied."""
+
+class Variable(NamedTuple):
+    """What a file declares of a dataset. `fillvalue` is what its unwritten cells hold."""
+
+    dtype: np.dtype[Any]
+    attrs: Mapping[str, Any]
+    fillvalue: Any = None
+
+
+def attribute_text(attributes: Mapping[str, Any], key: str) -> str:
+    return " ".join(map(as_text, np.ravel(attributes.get(key, "")).tolist()))
+
+
+def described_by(attributes: Mapping[str, Any]) -> list[str]:
+    """The names of a variable's coordinates, bounds, quality flags and the like."""
+    return [
+        name for key in _REFERENCES if key in attributes for name in attribute_text(attributes, key).split()
+    ]
+
+
+def default_fill(array: Any) -> Any:
+    """NetCDF's mark of an unwritten cell, if the array has one."""
+    fill = _DEFAULT_FILLS.get(array.dtype.str[1:])
+    return fill if fill is not None and (array == fill).any() else None
+
+
+def cf_records(stored: Stored, dataset: Variable) -> Stored:
+    """A compound dataset's frame with its gaps. A mark is a record, or a number that holds for every field."""
+    fields = [(block.dtype, block.shape[1]) for _, block in record_fields(np.empty(0, dataset.dtype))]
+    types = [dtype for dtype, width in fields for _ in range(width)]
+    marks: dict[int, list[Any]] = {at: [] for at, dtype in enumerate(types) if dtype.kind in "iuf"}
+    for key in ("_FillValue", "missing_value"):
+        declared = np.ravel(dataset.attrs.get(key, []))
+        if declared.dtype.names:
+            by_column = [column for _, block in record_fields(declared) for column in block.T]
+        else:
+            by_column = [_numbers(Variable(np.dtype(float), dataset.attrs), key)] * len(types)
+        for at, found in marks.items():
+            given = by_column[at].astype(types[at]) if types[at].kind == "f" else by_column[at]
+            found.extend(given[~np.isnan(given)])
+    if not any(marks.values()):
+        return stored
+
+    def load() -> Any:
+        frame = stored.load()
+        for at, found in marks.items():
+            frame.isetitem(at, frame.iloc[:, at].mask(frame.iloc[:, at].isin(found)))
+        return frame
+
+    every = dict.fromkeys(as_text(mark) for found in marks.values() for mark in found)
+    return replace(stored, load=load, decisions=(decide(Kind.FILL_VALUES, marks=tuple(every)),))
+
+
+def cf_decoded(stored: Stored, dataset: Variable) -> Stored:
+    """A numeric dataset's item, with NaN in its gaps and with its scale and offset applied."""
     name = stored.name
     packing = {key: _numbers(dataset, key) for key in ("scale_factor", "add_offset") if key in dataset.attrs}
     for key, numbers in packing.items():
@@ -62,7 +120,7 @@ def _unpacked_type(stored: np.dtype[Any], packing: list[Any]) -> np.dtype[Any]:
     return np.result_type(stored, np.float32, *floats) if floats else np.dtype(np.float64)
 
 
-def _gap_marks(dataset: Any) -> Any:
+def _gap_marks(dataset: Variable) -> Any:
     fills = _numbers(dataset, "_FillValue")
     default = _DEFAULT_FILLS.get(dataset.dtype.str[1:])
     if not fills.size and dataset.fillvalue == default:
@@ -75,7 +133,7 @@ def _gap_marks(dataset: Any) -> Any:
     return np.unique(marks[~np.isnan(marks)])
 
 
-def _valid_range(dataset: Any) -> tuple[Any, Any]:
+def _valid_range(dataset: Variable) -> tuple[Any, Any]:
     """A bound of another type than the data's is left out, since it may be in unpacked units."""
 
     def bounds(key: str) -> list[Any]:
@@ -88,13 +146,13 @@ def _valid_range(dataset: Any) -> tuple[Any, Any]:
     )
 
 
-def _with_sign(array: Any, dataset: Any) -> Any:
+def _with_sign(array: Any, dataset: Variable) -> Any:
     """`_Unsigned` marks unsigned integers in a format that had only signed ones."""
     is_unsigned = np.ravel(dataset.attrs.get("_Unsigned", "")).astype(str)[0].lower() == "true"
     return array.astype(f"u{dataset.dtype.itemsize}") if is_unsigned and array.dtype.kind == "i" else array
 
 
-def _numbers(dataset: Any, key: str) -> Any:
+def _numbers(dataset: Variable, key: str) -> Any:
     """An attribute's numbers, which some writers give as text. Empty if it has none."""
     values = np.ravel(dataset.attrs.get(key, np.empty(0, dataset.dtype)))
     try:

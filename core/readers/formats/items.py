@@ -4,17 +4,19 @@ import math
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from enum import IntEnum
 from typing import Any, ClassVar, NamedTuple, TypeAlias
 
 import numpy as np
 
 from ...decisions import Decision
 from ...errors import InputError
-from ...limits import check_cells
+from ...limits import MAX_CELLS
 from ...table import Array, as_array, transpose
 from ..choices import Choices
 from ..tables.frames import column_text, frame_table, with_index
 from ..tables.grid import Grid, as_text
+from ..tables.labels import number_repeats
 from ..tables.shaping import finish, flatten, join, row_axes
 from ..tables.tabulate import Draft, Plan
 
@@ -36,6 +38,16 @@ class RawCells(NamedTuple):
         )
 
 
+class Standing(IntEnum):
+    """What the file says of an item. With none named, one of the highest standing is taken."""
+
+    # Coordinates, annotations, or a part of some object.
+    AUXILIARY = 0
+    ORDINARY = 1
+    # The format marks it as the data, as AnnData does X.
+    DECLARED = 2
+
+
 @dataclass(eq=False)
 class Stored:
     """One sheet or variable. Unless a subclass says otherwise, `load` gives an array.
@@ -50,10 +62,13 @@ class Stored:
     load: Callable[[], Any]
     decisions: tuple[Decision, ...] = ()
     hidden: bool = False
+    standing: Standing = Standing.ORDINARY
 
     kind: ClassVar[str]
-    # Whether it may be taken when no item is named.
-    is_candidate: ClassVar[bool] = False
+
+    def is_candidate(self) -> bool:
+        """Whether it may be taken when no item is named."""
+        return True
 
     def listed_shape(self) -> tuple[int, ...]:
         return self.shape
@@ -88,9 +103,16 @@ class Stored:
     def labels(self) -> list[str]:
         return _as_labels(self.array(), self.name)
 
+    def kept(self, labels: list[str]) -> list[str]:
+        """Another item's labels, less those of any rows or columns that `draft` leaves out."""
+        return labels
+
 
 class Numeric(Stored):
-    kind, is_candidate = "numeric", True
+    kind = "numeric"
+
+    def column_names(self) -> list[str] | None:
+        return None
 
     def guess(self, choices: Choices) -> Choices:
         return replace(choices, row_axes=row_axes(len(self.shape), choices))
@@ -100,6 +122,9 @@ class Text(Stored):
     """An array of strings or times."""
 
     kind = "text"
+
+    def is_candidate(self) -> bool:
+        return False
 
     def numbers(self) -> Any:
         raise InputError(f"“{self.name}” is text, not numbers. It can serve as labels for another variable.")
@@ -117,6 +142,12 @@ class Group(Stored):
 
     kind = "group"
 
+    def is_candidate(self) -> bool:
+        """Whether the members pass for trials: of one size, or three or more that differ only in length."""
+        shapes = [member.shape for member in self.load()]
+        differing = sum(len(set(sizes)) > 1 for sizes in zip(*shapes, strict=True))
+        return differing == 0 or (differing == 1 and len(shapes) > 2 and len(shapes[0]) == 2)
+
     def numbers(self) -> Any:
         members = self._members()
         if len({member.shape for member in members.values()}) > 1:
@@ -125,24 +156,36 @@ class Group(Stored):
 
     def draft(self, choices: Choices) -> Draft:
         if len({member.shape for member in self.load()}) > 1:
-            return join(self._members(), self.name)
-        return Draft(flatten(self.numbers(), self.name, choices, stacked=True))
+            draft = join(self._members(), self.name)
+            is_stacked = draft.about_columns is None
+        else:
+            draft = Draft(flatten(self.numbers(), self.name, choices, stacked=True))
+            is_stacked = not choices.slices and row_axes(len(self.shape), choices, stacked=True) == [1, 2]
+        first, *others = (member.column_names() for member in self.load())
+        if is_stacked and first and all(names == first for names in others):
+            return replace(draft, table=replace(draft.table, column_labels=number_repeats(first, [])))
+        return draft
 
     def guess(self, choices: Choices) -> Choices:
         return replace(choices, row_axes=row_axes(len(self.shape), choices, stacked=True))
 
     def arrays(self) -> list[Array]:
-        check_cells([sum(math.prod(member.shape) for member in self.load())], f"“{self.name}”")
+        self._check_size()
         return [member.array() for member in self.load()]
 
     def _members(self) -> dict[str, Any]:
-        check_cells(self.shape, f"“{self.name}”")
-        return {member.name: member.load() for member in self.load()}
+        self._check_size()
+        return {member.name: member.numbers() for member in self.load()}
+
+    def _check_size(self) -> None:
+        if (cells := sum(math.prod(member.shape) for member in self.load())) > MAX_CELLS:
+            raise InputError(
+                f"The arrays of “{self.name}” have {cells:,} cells in all, which is past the limit of "
+                f"{MAX_CELLS:,}. Choose one of them, or save them in wider bins."
+            )
 
 
 class _Tabular(Stored):
-    is_candidate = True
-
     def needs_choices(self) -> bool:
         with suppress(InputError):
             self.numbers()
@@ -221,6 +264,9 @@ class Unsupported(Stored):
             raise InputError(reason)
 
         super().__init__(name, shape, refuse)
+
+    def is_candidate(self) -> bool:
+        return False
 
 
 def _as_labels(array: Any, name: str) -> list[str]:

@@ -13,6 +13,7 @@ import numpy as np
 from ...errors import InputError
 from ...phrases import shorten
 from .items import Stored
+from .matrices import Labelled, stored_matrix
 from .stored import stored_array
 
 _HEADER = re.compile(rb"(?:[ \t\r]*+(?:%.*+)?\n)*+.*\n")
@@ -40,7 +41,7 @@ def open_mtx(data: bytes) -> list[Stored]:
             _check_count(count, entries)
             kind = "pattern" if field == "pattern" else "real"
             listed = _read(f"coordinate {kind} general\n{rows} {columns} {count}", body)
-            return _mirrored(listed.toarray(), listed.coords, sign) if sign else listed.toarray()
+            return _mirrored(listed.toarray(), listed.coords, sign) if sign else listed
         if sign and count < rows * columns:
             # The lower triangle, column by column. A skew-symmetric one leaves out the diagonal.
             across, down = np.triu_indices(rows, int(sign < 0))
@@ -54,7 +55,18 @@ def open_mtx(data: bytes) -> list[Stored]:
         return _mirrored(matrix, np.indices(matrix.shape).reshape(2, -1), sign) if sign else matrix
 
     dtype = np.dtype(complex if field == "complex" else float)
-    return [stored_array("matrix", (rows, columns), dtype, load)]
+    if sign or storage != "coordinate":
+        return [stored_array("matrix", (rows, columns), dtype, load)]
+    # Cell Ranger signs its files so, and writes a column for each cell.
+    is_10x = b"%metadata_json:" in header[0]
+    return stored_matrix(
+        "matrix",
+        (rows, columns),
+        dtype,
+        lambda: Labelled(load()),
+        samples_in="columns" if is_10x else None,
+        usual_features="rows",
+    )
 
 
 def _count_entries(data: bytes, skipped: int, storage: str, field: str) -> int:

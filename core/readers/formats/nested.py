@@ -1,12 +1,13 @@
 """MATLAB's structs and cells → flat names, as MATLAB spells them: `S.meta.cube`, `D(1).data`, `C{2}`."""
 
-import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
 
-from .items import Frame, Group, Numeric, Sheet, Stored, Text, Unsupported
+from .groups import stacked_frames
+from .items import Frame, Sheet, Stored, Text, Unsupported
+from .matrices import Labelled, stored_matrix
 from .spreadsheets import value_sheet
 from .stored import stored_array
 
@@ -17,8 +18,7 @@ def unnest(variables: Mapping[str, Any]) -> list[Stored]:
     A value is an array, a sparse matrix, a Categorical or a DataFrame; for a cell, an object array of
     values; for a struct, a list with a dict of values for each element; for any other object, None.
     """
-    leaves = [leaf for name, value in variables.items() for leaf in _leaves(name, value)]
-    return [*leaves, *_groups(leaves)]
+    return [leaf for name, value in variables.items() for leaf in _leaves(name, value)]
 
 
 def char_rows(units: Any) -> Any:
@@ -40,7 +40,8 @@ def _leaves(name: str, value: Any) -> Iterator[Stored]:
     if isinstance(value, pd.DataFrame):
         yield Frame(name, value.shape, lambda: value)
     elif issparse(value):
-        yield _sparse(name, value)
+        sparse: Any = value
+        yield from stored_matrix(name, sparse.shape, sparse.dtype, lambda: Labelled(sparse))
     elif isinstance(value, list):
         for index, record in enumerate(value, 1):
             prefix = f"{name}({index})" if len(value) > 1 else name
@@ -55,15 +56,6 @@ def _leaves(name: str, value: Any) -> Iterator[Stored]:
         yield stored_array(name, array.shape, array.dtype, lambda: array)
 
 
-def _sparse(name: str, matrix: Any) -> Stored:
-    if matrix.format == "csc":
-        # A wrong index would write outside the array, and SciPy skips its check if no entry is declared.
-        matrix.check_format(full_check=True)
-        if (matrix.indptr[1:] < matrix.indptr[:-1]).any():
-            return Unsupported(name, f"“{name}” is damaged.", matrix.shape)
-    return stored_array(name, matrix.shape, matrix.dtype, matrix.toarray)
-
-
 def _cell(name: str, cell: Any) -> Iterator[Stored]:
     """A cell of strings is one list of labels, and a 2-d cell of numbers and strings is a sheet."""
     singles = [_single(member) for member in cell.flat]
@@ -72,8 +64,10 @@ def _cell(name: str, cell: Any) -> Iterator[Stored]:
     elif None not in singles and cell.ndim == 2 and min(cell.shape) > 1:
         yield Sheet(name, (), lambda: value_sheet(np.array(singles, object).reshape(cell.shape)))
     else:
-        for index, member in enumerate(cell.ravel("F"), 1):
-            yield from _leaves(f"{name}{{{index}}}", member)
+        members = enumerate(cell.ravel("F"), 1)
+        yield from (parts := [leaf for index, one in members for leaf in _leaves(f"{name}{{{index}}}", one)])
+        if len(parts) == cell.size:
+            yield from stacked_frames(f"{name}{{:}}", parts)
 
 
 def _single(member: Any) -> str | float | None:
@@ -82,20 +76,3 @@ def _single(member: Any) -> str | float | None:
     if member.size == 0 or (member.dtype.kind == "f" and np.isnan(member.item())):
         return ""
     return member.item() if member.dtype.kind in "UT" else float(member.item())
-
-
-def _groups(leaves: list[Stored]) -> Iterator[Stored]:
-    """`D(:).A` and `C{:}`: names that differ in one index, and whose arrays are alike."""
-    families: dict[str, list[Stored]] = {}
-    for leaf in leaves:
-        for index in re.finditer(r"(?<=[({])\d+(?=[)}])", leaf.name):
-            families.setdefault(f"{leaf.name[: index.start()]}:{leaf.name[index.end() :]}", []).append(leaf)
-    for pattern, members in families.items():
-        if len(members) < 2:
-            continue
-        if all(isinstance(one, Numeric) and len(one.shape) == len(members[0].shape) for one in members):
-            longest = map(max, zip(*(member.shape for member in members), strict=True))
-            yield Group(pattern, (len(members), *longest), members.copy)
-        elif all(isinstance(one, Text) and one.shape == (1,) for one in members):
-            texts = np.concatenate([member.load() for member in members])
-            yield Text(pattern, texts.shape, texts.copy)

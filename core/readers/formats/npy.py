@@ -4,11 +4,12 @@ import io
 import zipfile
 from collections.abc import Callable
 from functools import partial
-from typing import IO, Any
+from typing import IO
 
 import numpy as np
 
 from .items import Stored, Unsupported
+from .matrices import Labelled, stored_matrix
 from .stored import check_unpacked, stored_array
 
 
@@ -22,15 +23,12 @@ def open_numpy(data: bytes) -> list[Stored]:
         return list(arrays.values())
     check_unpacked(sum(member.file_size for member in archive.infolist()))
 
-    def load() -> Any:
+    def load() -> Labelled:
         from scipy.sparse import load_npz
 
-        matrix: Any = load_npz(io.BytesIO(data))
-        if hasattr(matrix, "check_format"):  # Indices out of range would be written to memory unchecked.
-            matrix.check_format()
-        return matrix.toarray()
+        return Labelled(load_npz(io.BytesIO(data)))
 
-    return [stored_array("matrix", tuple(arrays["shape"].load()), np.dtype(float), load)]
+    return stored_matrix("matrix", tuple(arrays["shape"].load()), np.dtype(float), load)
 
 
 def _npy(name: str, opener: Callable[[], IO[bytes]]) -> Stored:

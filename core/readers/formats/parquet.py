@@ -1,4 +1,4 @@
-"""Parquet files. Their encodings store a repeated text once, so a tiny file can hold gigabytes of it."""
+"""Parquet and Feather files. Their encodings store a repeated text once, so a tiny file can hold gigabytes of it."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -24,8 +24,7 @@ def open_parquet(data: bytes) -> list[Stored]:
     shape = sum(group.num_rows for group in groups), file.metadata.num_columns
     check_cells(shape, "The table")
     check_unpacked(sum(group.total_byte_size for group in groups))
-    if nested := [column.name for column in file.schema_arrow if pa.types.is_nested(column.type)]:
-        raise InputError(f"The column “{nested[0]}” holds lists or records. Save one value in each cell.")
+    _check_flat(file.schema_arrow)
 
     def load() -> Any:
         texts = {
@@ -46,6 +45,29 @@ def open_parquet(data: bytes) -> list[Stored]:
         return table.to_pandas(split_blocks=True)  # The columns are then not copied.
 
     return [Frame("table", shape, load)]
+
+
+def open_feather(data: bytes) -> list[Stored]:
+    """One item, a frame. The file declares no size, so it is checked as each batch is read."""
+    import pyarrow as pa
+
+    file = pa.ipc.open_file(data)
+    _check_flat(file.schema)
+    batches, height, size = [], 0, 0
+    for index in range(file.num_record_batches):
+        batches.append(batch := file.get_batch(index))
+        batch.validate(full=True)
+        check_cells((height := height + len(batch), batch.num_columns), "The table")
+        check_unpacked(size := size + sum(map(_text_bytes, batch.columns)))
+    table = pa.Table.from_batches(batches, file.schema)
+    return [Frame("table", table.shape, table.to_pandas)]
+
+
+def _check_flat(schema: Any) -> None:
+    import pyarrow as pa
+
+    if nested := [column.name for column in schema if pa.types.is_nested(column.type)]:
+        raise InputError(f"The column “{nested[0]}” holds lists or records. Save one value in each cell.")
 
 
 def _is_delta(chunk: Any) -> bool:
@@ -85,6 +107,6 @@ def _text_bytes(array: Any) -> int:
     import pyarrow as pa
     import pyarrow.compute as pc
 
-    if not pa.types.is_dictionary(array.type):
+    if not pa.types.is_dictionary(array.type) or pa.types.is_primitive(array.type.value_type):
         return array.nbytes
     return pc.sum(pc.binary_length(array.dictionary).take(array.indices), min_count=0).as_py()

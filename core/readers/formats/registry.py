@@ -1,19 +1,23 @@
 """The formats, one row each. A file's content says which it is in."""
 
+import bz2
 import gzip
 import io
+import lzma
 import re
 import struct
-import zipfile
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from pkgutil import resolve_name
+from typing import Any
 
 from ...errors import InputError
 from ...limits import MAX_FILE_BYTES
+from .groups import like_items
 from .items import Stored
-from .stored import check_unpacked, unpacking
+from .stored import check_unpacked, unpacking, zip_members
+from .unknown import refuse_unreadable
 
 
 @dataclass(frozen=True)
@@ -37,24 +41,26 @@ class Format:
         return resolve_name(f"{__package__}.{self.opener}")
 
 
-def _zip_members(data: bytes) -> list[str]:
-    if not data.startswith(b"PK\x03\x04"):
-        return []
-    with unpacking("zip-based file (xlsx, ods or npz)"):
-        return zipfile.ZipFile(io.BytesIO(data)).namelist()
-
-
 def _is_numpy(data: bytes) -> bool:
-    return data.startswith(b"\x93NUMPY") or any(name.endswith(".npy") for name in _zip_members(data))
+    return data.startswith(b"\x93NUMPY") or any(name.endswith(".npy") for name in zip_members(data))
 
 
 def _is_workbook(data: bytes) -> bool:
-    is_zipped = any(name == "content.xml" or name.startswith("xl/") for name in _zip_members(data))
+    is_zipped = any(name == "content.xml" or name.startswith("xl/") for name in zip_members(data))
     return is_zipped or data.startswith(b"\xd0\xcf\x11\xe0")
 
 
 def _is_hdf5(data: bytes) -> bool:
     return any(data.startswith(b"\x89HDF\r\n\x1a\n", offset) for offset in (0, 512, 1024, 2048))
+
+
+def _hdf5_that(test: str) -> Callable[[bytes], bool]:
+    """Whether a file is HDF5 and passes a test, which is named like an opener."""
+    return lambda data: _is_hdf5(data) and unpacking("HDF5 file")(resolve_name(f"{__package__}.{test}"))(data)
+
+
+def _is_arff(data: bytes) -> bool:
+    return bool(re.match(rb"(?i)(\xef\xbb\xbf)?(\s++|%[^\r\n]*+)*+@relation\s", data))
 
 
 def _is_matlab(data: bytes) -> bool:
@@ -70,52 +76,66 @@ def _starts_with(pattern: bytes) -> Callable[[bytes], bool]:
     return lambda data: bool(re.match(pattern, data[:100]))
 
 
+_BOM = rb"(\xef\xbb\xbf)?"
+_R = (
+    rb"RD[XAB][23]\r?\n|X\n\0\0\0[\x02\x03]|B\n[\x02\x03]\0\0\0|A\r?\n[23]\r?\n\d{6}\r?\n(131840|197888)\r?\n"
+)
+_SAS = rb"\0{12}\xc2\xea\x81\x60|HEADER RECORD\*{7}LIB"
+
 # The last row that fits wins, so a special case stands below its general one: MAT v7.3 is also HDF5.
 FORMATS = (
-    Format("text", "CSV and other text", "text:open_text", lambda data: not _unreadable_kind(data)),
+    Format("text", "CSV and other text", "text:open_text", lambda data: True),
     Format("spreadsheet", "Excel, .ods", "spreadsheets:open_workbook", _is_workbook),
     Format("HDF5", "HDF5", "hdf5:open_hdf5", _is_hdf5),
+    Format("10x", "10x .h5", "single_cell:open_10x", _hdf5_that("single_cell:is_10x")),
+    Format("loom", ".loom", "single_cell:open_loom", _hdf5_that("single_cell:is_loom")),
+    Format("AnnData", ".h5ad", "single_cell:open_anndata", _hdf5_that("single_cell:is_anndata")),
     Format("MATLAB", ".mat", "matlab:open_mat", _is_matlab),
     Format("NumPy", ".npy, .npz", "npy:open_numpy", _is_numpy),
     Format("Parquet", "Parquet", "parquet:open_parquet", _starts_with(rb"PAR1\x15")),
     Format("Matrix Market", "Matrix Market", "matrix_market:open_mtx", _starts_with(rb"(?i)%%matrixmarket")),
+    Format("Feather", "Feather", "parquet:open_feather", _starts_with(rb"ARROW1\0")),
+    Format("NetCDF", "NetCDF", "netcdf3:open_netcdf3", _starts_with(rb"CDF[\x01\x02]")),
+    Format("R", ".rds, .RData", "r:open_r", _starts_with(_R)),
+    Format("SPSS", "SPSS", "statistical:open_spss", _starts_with(rb"\$FL[23]@\(#\)")),
+    Format("Stata", "Stata", "statistical:open_stata", _starts_with(rb"<stata_dta>|[h-s][\x01\x02]\x01")),
+    Format("SAS", "SAS", "statistical:open_sas", _starts_with(_SAS)),
+    Format("ARFF", "ARFF", "arff:open_arff", _is_arff),
+    Format("GCT", "GCT", "expression:open_gct", _starts_with(_BOM + rb"#1\.[23][\t ]*[\r\n]+\d+[\t ]+\d")),
+    Format("GEO", "GEO series matrix", "expression:open_geo", _starts_with(_BOM + rb'"?!Series_\w+"?\t')),
+    Format("JSON", "JSON", "json_table:open_json", _starts_with(_BOM + rb'\s*(\[\s*[\[{]|\{\s*")')),
     Format("image", "PNG, JPEG", "images:open_image", _starts_with(rb"\x89PNG|\xff\xd8\xff")),
 )
 
-_REFUSED = {
-    rb"PK\x03\x04": "a zip archive, not a spreadsheet or an npz file. Unpack it first",
-    rb"\x80[\x02-\x05]": "a Python pickle, which can run code when opened. Save it as .npz or CSV",
-    rb"%PDF": "a PDF. Copy the table and paste it, or save it as CSV",
-    rb"RD[XA][23]\n|X\n\0\0": "in R's own format. Save it with write.csv",
-    rb"BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!|\x28\xb5\x2f\xfd|\x1f\x8b": "an archive. Unpack it first",
-    rb"II\*\0|MM\0\*|GIF8[79]a": "an image of another kind than PNG or JPEG. Save it as PNG",
-    rb"(?i)\s*<(\?xml|!doctype|html|table)": "a web page or XML. Save the table as xlsx or CSV",
+_COMPRESSIONS: dict[str, tuple[bytes, Any]] = {
+    "gzip": (rb"\x1f\x8b", gzip),
+    "bzip2": (rb"BZh\d1AY", bz2),
+    "xz": (rb"\xfd7zXZ", lzma),
 }
 
 
 def open_contents(data: bytes) -> tuple[str, dict[str, Stored]]:
     """The format's name, and the file's sheets or variables by name. Each is loaded once, on demand."""
-    if data.startswith(b"\x1f\x8b"):
-        with unpacking("gzip file"):
-            data = _gunzip(data)
+    data = _decompressed(data)
     if not data or data.isspace():
         raise InputError("The file is empty.")
-    found = next((row for row in reversed(FORMATS) if row.recognises(data)), None)
-    if found is None:
-        raise InputError(f"This file is {_unreadable_kind(data)}.")
+    found = next(row for row in reversed(FORMATS) if row.recognises(data))
+    if found.name in ("text", "spreadsheet"):  # Their tests also fit much that is no table.
+        refuse_unreadable(data, is_workbook=found.name == "spreadsheet")
     guarded = unpacking(f"{found.name} file")
     items = guarded(found.import_opener())(data)
     for item in items:
         item.load = cache(guarded(item.load))
-    return found.name, {item.name: item for item in items}
+    return found.name, {item.name: item for item in [*items, *like_items(items)]}
 
 
-def _unreadable_kind(data: bytes) -> str | None:
-    return next((what for signature, what in _REFUSED.items() if re.match(signature, data[:100])), None)
-
-
-def _gunzip(data: bytes) -> bytes:
-    with gzip.open(io.BytesIO(data)) as stream:
-        # Measure first, so that a file past the limit is never held in memory.
-        check_unpacked(stream.seek(MAX_FILE_BYTES + 1), MAX_FILE_BYTES)
-    return gzip.decompress(data)
+def _decompressed(data: bytes) -> bytes:
+    for name, (signature, module) in _COMPRESSIONS.items():
+        if re.match(signature, data):
+            with unpacking(f"{name} file"), module.open(io.BytesIO(data)) as stream:
+                unpacked = io.BytesIO()
+                while piece := stream.read(2**24):
+                    check_unpacked(unpacked.tell() + len(piece), MAX_FILE_BYTES)
+                    unpacked.write(piece)
+                return unpacked.getvalue()
+    return data

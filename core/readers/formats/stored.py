@@ -1,7 +1,9 @@
 """What the formats share: an array judged before it is read, the limit on unpacking, and damage."""
 
+import io
 import math
 import warnings
+import zipfile
 from collections.abc import Callable, Container, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -53,11 +55,11 @@ def _record_table(name: str, height: int, dtype: np.dtype[Any], load: Callable[[
             pd.DataFrame(
                 _to_native_byte_order(block), columns=column_names(field, block.shape[1], dtype.fields or ())
             )
-            for field, block in _fields(load().reshape(-1))
+            for field, block in record_fields(load().reshape(-1))
         ]
         return pd.concat(blocks, axis=1)
 
-    shape = height, sum(block.shape[1] for _, block in _fields(np.empty(0, dtype)))
+    shape = height, sum(block.shape[1] for _, block in record_fields(np.empty(0, dtype)))
     try:
         check_cells(shape, f"“{name}”")
     except InputError as error:
@@ -65,12 +67,12 @@ def _record_table(name: str, height: int, dtype: np.dtype[Any], load: Callable[[
     return Frame(name, shape, frame)
 
 
-def _fields(records: Any, prefix: str = "") -> Iterator[tuple[str, Any]]:
+def record_fields(records: Any, prefix: str = "") -> Iterator[tuple[str, Any]]:
     """Each field's name, with dots where records nest, and its values with a row for each record."""
     for name in records.dtype.names:
         field = records[name]
         if field.dtype.names:
-            yield from _fields(field, f"{prefix}{name}.")
+            yield from record_fields(field, f"{prefix}{name}.")
         else:
             yield prefix + name, field.reshape(len(field), math.prod(field.shape[1:]))
 
@@ -86,6 +88,14 @@ def _to_native_byte_order(array: Any) -> Any:
 def check_unpacked(size: int, limit: int = MAX_UNPACKED_BYTES) -> None:
     if size > limit:
         raise InputError(f"The file unpacks to more than the limit of {limit // 2**20:,} MB.")
+
+
+def zip_members(data: bytes) -> list[str]:
+    """The names in a zip file, and none in any other."""
+    if not data.startswith(b"PK\x03\x04"):
+        return []
+    with unpacking("zip-based file (xlsx, ods or npz)"):
+        return zipfile.ZipFile(io.BytesIO(data)).namelist()
 
 
 @contextmanager

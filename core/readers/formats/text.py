@@ -11,6 +11,15 @@ from .octave import open_octave
 
 
 def open_text(data: bytes) -> list[Stored]:
+    utf8 = to_utf8(data)
+    if re.search(rb"(?m)^# name: .*\n# type: ", utf8[:1000]):
+        return open_octave(utf8.decode())
+    grid = lru_cache(maxsize=1)(partial(text_grid, utf8))
+    return [Sheet("table", (), lambda: grid)]
+
+
+def to_utf8(data: bytes) -> bytes:
+    """Text in UTF-8, UTF-16 or cp1252 → UTF-8 with no byte-order mark."""
     from charset_normalizer import from_bytes
 
     # A table has too few words to judge by, so no reading is dropped as messy and UTF-8 ranks first.
@@ -18,9 +27,14 @@ def open_text(data: bytes) -> list[Stored]:
     decoded = min(readings, key=lambda reading: reading.encoding != "utf_8", default=None)
     text = str(decoded or "")
     if decoded is None or text.count("\0", 0, 1000) > 20:
-        raise InputError("The file is neither text nor in a format that can be read.")
-    if re.search(r"(?m)^# name: .*\n# type: ", text[:1000]):
-        return open_octave(text)
-    utf8 = data if decoded.encoding == "utf_8" else text.encode()
-    grid = lru_cache(maxsize=1)(partial(text_grid, utf8.removeprefix(codecs.BOM_UTF8)))
-    return [Sheet("table", (), lambda: grid)]
+        raise InputError(
+            "The file is neither text nor in a format that can be read. "
+            "Export its table as CSV from the program that wrote it."
+        )
+    return (data if decoded.encoding == "utf_8" else text.encode()).removeprefix(codecs.BOM_UTF8)
+
+
+def lines_in_utf8(data: bytes) -> bytes:
+    """`to_utf8`, with each line ending in one line feed."""
+    text = to_utf8(data)
+    return (text.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in text else text) + b"\n"
