@@ -1,10 +1,12 @@
 """Numbers and symbols as text: about four digits, and never −0 or rounding noise."""
 
+import re
 from collections.abc import Iterable
 
 import numpy as np
 
 from fourspaces.core.phrases import percent as percent
+from fourspaces.core.phrases import shorten
 from fourspaces.core.table import Array
 
 _NOISE = 1e-13
@@ -33,6 +35,12 @@ def complex_number(value: complex, scale: float = 0) -> str:
     sign = "−" if value.imag < 0 else "+"
     imaginary = "i" if imaginary == "1" else f"{imaginary}i"
     return f"{sign}{imaginary}".lstrip("+") if real == "0" else f"{real} {sign} {imaginary}"
+
+
+def typeset(entry: str) -> str:
+    """A typed entry as it is printed: −2√3 for "-2*sqrt(3)". A decimal of many digits is cut short."""
+    entry = re.sub(r"(\.\d{5})\d{7,}", r"\1…", entry)
+    return shorten(re.sub(r"\*?sqrt\((\d+)\)", r"√\1", entry).replace("pi", "π").replace("-", "−"))
 
 
 def indexed(symbol: str, index: int) -> str:

@@ -11,6 +11,7 @@ from fourspaces.core import InputError, Table
 from fourspaces.core.table import Array
 
 from . import controls, settings
+from .algebra import algebra_of
 from .dataset import Dataset, Unreadable
 from .origins import Typed
 from .renumbering import following
@@ -26,12 +27,13 @@ def text_editor(dataset: Dataset) -> None:
         placeholder="1 2 3; 4 5 6\nor paste from Excel, R,\nMATLAB, numpy, LaTeX…",
         **controls.tie("text", wanted, _apply),
     )
-    # Leaving the field applies it, so the button has only to take the focus.
-    st.button("Apply", width="stretch")
 
 
 def edit(fresh: Dataset) -> Dataset:
-    """Go on with the dataset on show under the numbers of `fresh`. A file, or a matrix that is cut, stays as it was."""
+    """Go on with the dataset on show under the numbers of `fresh`.
+
+    A file, a matrix that is cut, and algebra that would give way to plain numbers stay as they were.
+    """
     state = session()
     dataset = state.dataset
     # What an example suggested, such as its b, now has to be stored.
@@ -39,13 +41,20 @@ def edit(fresh: Dataset) -> Dataset:
         for setting in settings.declared(page).values():
             if (text := setting.suggestion(dataset)) is not None:
                 setting.holder(state, dataset, page).setdefault(setting.name, text)
-    edited = dataset.copy_as(fresh.origin) if dataset.is_file or dataset.choices else dataset
+    is_kept = dataset.is_file or dataset.choices or (algebra_of(dataset) and not algebra_of(fresh))
+    edited = dataset.copy_as(fresh.origin) if is_kept else dataset
     state.go_on_with(edited)
     with following(edited):
         # A copy's settings name the rows of the matrix that it is made from.
         edited.named_in = dataset.table
         edited.rewrite(fresh)
     return edited
+
+
+def start(typed: str) -> None:
+    """Open this text as a new matrix, where the user is on each page."""
+    state = session()
+    state.pick(Dataset(Typed(typed), settings=places_of(state.dataset)))
 
 
 def places_of(dataset: Dataset) -> dict[str, dict[str, str]]:
@@ -86,8 +95,11 @@ def _shared(a: Array, b: Array) -> int:
 
 
 def _apply(typed: str) -> None:
-    state, fresh = session(), Dataset(Typed(typed))
+    state, origin = session(), Typed.of(typed)
     old = state.dataset
+    if isinstance(old.origin, Typed) and origin.letter and old.origin.letter == origin.letter:
+        origin = Typed(typed, origin.letter, old.origin.value)
+    fresh = Dataset(origin)
     old.draft, state.notices = typed, []
     try:
         table = fresh.table if typed.strip() else None

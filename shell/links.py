@@ -6,6 +6,7 @@ from urllib.parse import quote, urlencode
 from fourspaces.core import InputError
 
 from . import settings
+from .algebra import algebra_of, values_of
 from .dataset import Dataset, Unreadable
 from .editing import bare_entries
 from .origins import Builtin, Typed
@@ -23,8 +24,9 @@ class NoLink(InputError):
 def open_link(given: Mapping[str, str], example: str) -> None:
     """Show what these link parameters say. `example` is the page's own, for a link that names no matrix."""
     state = session()
+    typed = Typed.of(given["A"], given.get("at", "")) if "A" in given else None
     try:
-        dataset = Dataset(Typed(given["A"]) if "A" in given else Builtin(given.get("example", example)))
+        dataset = Dataset(typed or Builtin(given.get("example", example)))
         _ = dataset.table
     except InputError as error:
         state.refuse(f"The link's matrix could not be opened. {error}")
@@ -49,7 +51,7 @@ def query_of(dataset: Dataset) -> str:
     if others:
         raise NoLink("A link holds one matrix, and this view uses several.")
     try:
-        given = {"example": dataset.example_id} if dataset.example_id else {"A": _matrix_text(dataset)}
+        given = {"example": dataset.example_id} if dataset.example_id else _matrix(dataset)
     except Unreadable:
         raise NoLink("There is no matrix to link to.") from None
     for name, text in stored.items():
@@ -68,6 +70,14 @@ def _is_same_view(old: Dataset, new: Dataset) -> bool:
         }
     except NoLink:
         return old.origin == new.origin and old.settings == new.settings and not old.choices
+
+
+def _matrix(dataset: Dataset) -> dict[str, str]:
+    """Algebra travels as it was typed, with its letter's value."""
+    if dataset.text and algebra_of(dataset):
+        values = values_of(dataset).values()
+        return {"A": dataset.text} | ({"at": "".join(values)} if values else {})
+    return {"A": _matrix_text(dataset)}
 
 
 def _matrix_text(dataset: Dataset) -> str:

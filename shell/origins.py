@@ -1,4 +1,4 @@
-"""Where a dataset's numbers come from. These types are written to `.fourspaces` files, so their fields are fixed."""
+"""Where a dataset's numbers come from. `.fourspaces` files hold these types, so a new field needs a default."""
 
 import zlib
 from dataclasses import replace
@@ -6,10 +6,12 @@ from typing import TypeAlias
 
 from msgspec import Struct
 
-from fourspaces.core import InputError, Table, parse_cells
+from fourspaces.core import InputError, Table, parse_cells, parse_matrix
 from fourspaces.core.examples import EXAMPLES
 from fourspaces.core.phrases import shorten
 from fourspaces.core.readers.isolated import parse_apart
+from fourspaces.core.readers.typed.parameter import usual_value
+from fourspaces.core.readers.typed.pasted import algebra_in
 
 
 class Builtin(Struct, frozen=True, tag="example"):
@@ -27,8 +29,24 @@ class Builtin(Struct, frozen=True, tag="example"):
         return EXAMPLES[self.example].load()
 
 
-class Typed(Struct, frozen=True, tag="typed"):
+class Typed(Struct, frozen=True, tag="typed", omit_defaults=True):
+    """Where the text has one free `letter`, `value` is what it stands for, written as an entry."""
+
     text: str
+    letter: str = ""
+    value: str = ""
+
+    def __post_init__(self) -> None:
+        if len(self.letter) > 1:
+            raise InputError("A parameter is one letter.")
+
+    @classmethod
+    def of(cls, text: str, value: str = "") -> "Typed":
+        """The text with its free letter, if it has one, at this value or else at a usual one."""
+        script = algebra_in(text)
+        if not script or len(script.letters) != 1:
+            return cls(text)
+        return cls(text, script.letters[0], value or usual_value(script))
 
     @property
     def name(self) -> str:
@@ -36,7 +54,7 @@ class Typed(Struct, frozen=True, tag="typed"):
         return shorten("; ".join(filter(None, lines)), 26)
 
     def table(self) -> Table:
-        return parse_apart(self.text)
+        return parse_matrix(self.text, **{self.letter: self.value}) if self.letter else parse_apart(self.text)
 
 
 class Cells(Struct, frozen=True, tag="cells"):

@@ -5,7 +5,7 @@ import streamlit as st
 from fourspaces.core.examples import EXAMPLES
 from fourspaces.core.readers.formats.registry import FORMATS
 
-from . import controls, editing, grid, opening, saving, text, uploads
+from . import building, controls, editing, grid, opening, parameter, saving, text, uploads
 from .dataset import Dataset
 from .origins import Builtin
 from .session import session
@@ -31,7 +31,8 @@ def render(example: str) -> Dataset:
         mode = st.segmented_control(
             "Editor", modes, default=modes[0], required=True, label_visibility="collapsed", width="stretch"
         )
-        (grid.editor if mode == "Grid" else editing.text_editor)(dataset)
+        (grid.editor if mode == "Grid" else _text_editor)(dataset)
+        parameter.control(dataset)
         if dataset.example and dataset.example.credit:
             text.aside(dataset.example.credit)
     return dataset
@@ -54,6 +55,14 @@ def save_button() -> None:
         width="stretch",
         help="One file with everything that is open, uploaded data included, and every setting.",
     )
+
+
+def _text_editor(dataset: Dataset) -> None:
+    editing.text_editor(dataset)
+    with st.container(horizontal=True, gap="xsmall"):
+        # Leaving the field applies it, so the button has only to take the focus.
+        st.button("Apply", width="stretch")
+        building.menu()
 
 
 def _list(dataset: Dataset) -> None:

@@ -10,7 +10,9 @@ from typing import Literal
 import streamlit as st
 
 from fourspaces.core import InputError
+from fourspaces.figures.style import ACCENT
 
+from . import algebra
 from .session import Formula, session
 
 # A piece of a sentence: text, or (text, colour).
@@ -23,7 +25,14 @@ UNEXPECTED = (
 
 
 def finding(*words: Words, note: str = "") -> None:
-    """The one line above a page's picture, with an optional smaller line under it."""
+    """The one line above a page's picture, with an optional smaller line under it.
+
+    It begins with the value of the matrix's free letter, if there is one.
+    """
+    dataset = session().dataset
+    if premise := algebra.premise(dataset):
+        words = ((premise, ACCENT), *words)
+    note = f"{algebra.remark(dataset)} {note}".strip()
     _show(
         f'<p class="fs-finding">{_html(words)}</p>'
         + (f'<p class="fs-note">{_html([note])}</p>' if note else "")

@@ -11,7 +11,7 @@ from typing import TypeAlias
 from ...errors import InputError
 from ...linalg.budget import TooManyDigits, budget
 from ...linalg.exact import eliminate
-from ...linalg.roots import Root, real_roots
+from ...linalg.roots import MAX_DEGREE, Root, real_roots
 from ...phrases import listing, shorten
 from .algebra import Matrix, as_matrix, run
 from .expressions import DECIMAL, Undefined
@@ -38,6 +38,19 @@ def run_at(script: Script, values: Mapping[str, Given]) -> dict[str, Matrix]:
     if missing:
         raise InputError(f"“{missing[0]}” is not defined. If it is a parameter, it needs a value.")
     return run(script, {letter: _value(script, letter, given) for letter, given in values.items()})
+
+
+def usual_value(script: Script) -> str:
+    """The first of 1, 2, 3, … at which the script's one letter gives a matrix, and one of the usual rank."""
+    drops = []
+    with suppress(InputError):
+        drops = [root.value for root in rank_drops(script)]
+    with suppress(InputError), budget():
+        for value in (value for value in range(1, 2 * MAX_DEGREE) if value not in drops):
+            with suppress(Undefined):
+                run_at(script, {script.letters[0]: value})
+                return str(value)
+    return "1"
 
 
 @budget()

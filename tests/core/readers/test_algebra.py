@@ -115,7 +115,7 @@ def test_refusals(text, cause):
     "text",
     [
         "1 0 c\n0 1 c\n1 1 c",
-        "n = 3\nk = 2\nn,x\n1,2\n3,4\n5,6",
+        "n = 3\nn\tx\n1\t2\n3\t4\n5\t6",
         "A = [1 2; 3 4]'",
         "I rand\n1 2\n3 4",
         "X =\nX y\n1 2\n3 4",
