@@ -7,7 +7,10 @@ from importlib.resources import files
 
 from .scene import Scene
 
-_MODULES = ("formulas", "projection", "labels", "marks", "dragging", "controls", "pane", "saving", "scene")
+_MODULES = (
+    *("formulas", "projection", "labels", "marks", "dragging", "controls", "pane"),
+    *("paper", "saving", "preview", "legend", "scene"),
+)
 _DOCUMENT = """<!doctype html>
 <html lang="en">
 <meta charset="utf-8">

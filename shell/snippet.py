@@ -1,12 +1,22 @@
 """Python that reproduces a page's numbers. Every value enters it through `repr`, so a name stays a string."""
 
 import html
+import re
 from typing import Any
 
 import streamlit as st
 
+from . import assets
 from .dataset import Dataset
 from .session import session
+
+_FORGIVING_CONSOLE = [
+    "# A Windows console may lack some letters of a name.",
+    'if hasattr(sys.stdout, "reconfigure"):',
+    '    sys.stdout.reconfigure(errors="backslashreplace")',
+    "",
+]
+_COPY_BUTTON = '<button type="button" class="fs-button" style="font-size: 0.875rem">Copy</button>'
 
 
 def call(function: str, *code: str, **values: Any) -> str:
@@ -44,25 +54,42 @@ def table_of(dataset: Dataset) -> list[str]:
 
 
 def script(lines: list[str]) -> str:
-    gap = "" if lines[0].startswith("from ") else "\n"
-    return f"from fourspaces import core\n{gap}" + "\n".join(lines) + "\n"
+    """A whole script, with the imports among `lines` moved to its top. It can print to any console."""
+    imports = {"from fourspaces import core", *(line for line in lines if line.startswith("from "))}
+    body = [line for line in lines if line not in imports]
+    if any(line.startswith("print(") for line in body):
+        imports.add("import sys")
+        body = [*_FORGIVING_CONSOLE, *body]
+    own = sorted(line for line in imports if line.startswith("from fourspaces"))
+    others = sorted(imports - {*own}, key=lambda line: (line.startswith("from "), line))
+    return re.sub(r"\n{3,}", "\n\n", "\n".join([*others, "", *own, "", *body])).strip() + "\n"
 
 
 def as_html(code: str) -> str:
     return f"<pre>{html.escape(code)}</pre>"
 
 
+def copy_button(code: str, key: str) -> None:
+    """Streamlit's own goes with `client.disableDataExport`, which keeps formulas out of the grid's CSV."""
+    mount = st.components.v2.component(
+        "copy", html=_COPY_BUTTON, js=assets.source("copy.js"), isolate_styles=False
+    )
+    mount(key=f"copy-{key}", data={"text": code}, width="content")
+
+
 def show(code: str) -> None:
     """The script, to copy or to save."""
     state = session()
     state.shown.content.append(as_html(code))
-    st.code(code, "python", wrap_lines=True, height=320 if len(code) > 1_500 else "content")
-    st.download_button(
-        "Python script",
-        code,
-        f"fourspaces_{state.page.replace('-', '_')}.py",
-        "text/x-python",
-        on_click="ignore",
-        icon=":material/download:",
-        type="tertiary",
-    )
+    with st.container(horizontal=True, vertical_alignment="center"):
+        copy_button(code, "script")
+        st.download_button(
+            "Python script",
+            code,
+            f"fourspaces_{state.page.replace('-', '_')}.py",
+            "text/x-python",
+            on_click="ignore",
+            icon=":material/download:",
+            type="tertiary",
+        )
+    st.code(code, "python", wrap_lines=True, height=320 if len(code) > 3_000 else "content")

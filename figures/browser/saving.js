@@ -1,51 +1,45 @@
 // A scene as one SVG or PNG file. 2-D panes stay vectors; a 3-D pane is a picture under vector marks.
-import { drawMarks, svg } from "./marks.js";
-import { drawingArea, fixedMargins, projector } from "./projection.js";
+import { MM_PER_INCH, layOut } from "./paper.js";
 
-const SHARPNESS = 3;
-// A file cannot use the app's font, so text is laid out again in one that every computer has. It runs wider.
-const FILE_FONT = { family: "Helvetica, Arial, sans-serif", size: 14 };
-const FILE_LEGEND_SIZE = 12;
+// The signature and the header chunk, which every PNG starts with.
+const PNG_HEADER_BYTES = 33;
 
-async function still(pane) {
-  const { width, height } = pane.plot.layout;
-  if (pane.isSolid) {
-    const href = await Plotly.toImage(pane.plot, { format: "png", width, height, scale: SHARPNESS });
-    return svg("image", { href, width, height });
+export const asFile = (drawing) => new Blob([new XMLSerializer().serializeToString(drawing)], { type: "image/svg+xml" });
+
+function crc32(bytes) {
+  let crc = -1;
+  for (const byte of bytes) {
+    crc ^= byte;
+    for (let bit = 0; bit < 8; bit++) crc = (crc >>> 1) ^ (crc & 1 && 0xedb88320);
   }
-  const data = pane.plot.data.map((trace) => (trace.type === "scattergl" ? { ...trace, type: "scatter" } : trace));
-  const legend = { ...pane.plot.layout.legend, font: { size: FILE_LEGEND_SIZE } };
-  const layout = { ...pane.plot.layout, legend, font: FILE_FONT, margin: fixedMargins(pane.plot) };
-  const options = { format: "svg", width, height, imageDataOnly: true };
-  const text = await Plotly.toImage({ data, layout }, options);
-  return new DOMParser().parseFromString(text, "image/svg+xml").documentElement;
+  return ~crc >>> 0;
 }
 
-async function wholeScene({ panes, spec, theme, variables }) {
-  const parts = [svg("rect", { width: "100%", height: "100%", fill: theme.paper })];
-  let width = 0;
-  for (const pane of panes) {
-    const look = { ...theme, font: FILE_FONT.family };
-    const marks = drawMarks(pane.spec.marks, variables, projector(pane.plot), drawingArea(pane.plot), look);
-    parts.push(svg("g", { transform: `translate(${width} 0)` }, await still(pane), marks));
-    width += pane.plot.layout.width;
-  }
-  const whole = svg("svg", { width, height: spec.height, viewBox: `0 0 ${width} ${spec.height}` }, ...parts);
-  return new Blob([new XMLSerializer().serializeToString(whole)], { type: "image/svg+xml" });
+// A canvas does not write its resolution. That is PNG's pHYs chunk, in pixels per metre.
+function withResolution(png, dpi) {
+  const chunk = Uint8Array.of(0, 0, 0, 9, ...new TextEncoder().encode("pHYs"), ...Array(8).fill(0), 1, 0, 0, 0, 0);
+  const fields = new DataView(chunk.buffer);
+  for (const offset of [8, 12]) fields.setUint32(offset, Math.round((1000 * dpi) / MM_PER_INCH));
+  fields.setUint32(17, crc32(chunk.subarray(4, 17)));
+  return new Blob([png.slice(0, PNG_HEADER_BYTES), chunk, png.slice(PNG_HEADER_BYTES)], { type: png.type });
 }
 
-async function rasterised(drawing) {
-  const image = Object.assign(new Image(), { src: URL.createObjectURL(drawing) });
+async function rasterised({ drawing, pixels: [width, height], dpi }) {
+  for (const [name, value] of Object.entries({ width, height })) drawing.setAttribute(name, value);
+  const image = Object.assign(new Image(), { src: URL.createObjectURL(asFile(drawing)) });
   await image.decode();
-  const canvas = new OffscreenCanvas(SHARPNESS * image.width, SHARPNESS * image.height);
-  canvas.getContext("2d").drawImage(image, 0, 0, canvas.width, canvas.height);
+  const canvas = new OffscreenCanvas(width, height);
+  const brush = Object.assign(canvas.getContext("2d", { alpha: false }), { fillStyle: "white" });
+  brush.fillRect(0, 0, width, height);
+  brush.drawImage(image, 0, 0);
   URL.revokeObjectURL(image.src);
-  return canvas.convertToBlob();
+  return withResolution(await canvas.convertToBlob(), dpi);
 }
 
 export async function save(scene, format) {
-  const drawing = await wholeScene(scene);
-  const href = URL.createObjectURL(format === "png" ? await rasterised(drawing) : drawing);
+  await scene.painting;
+  const page = await layOut(scene);
+  const href = URL.createObjectURL(format === "png" ? await rasterised(page) : asFile(page.drawing));
   Object.assign(document.createElement("a"), { href, download: `${scene.spec.name}.${format}` }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

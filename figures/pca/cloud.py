@@ -1,4 +1,4 @@
-"""Rows as points: their colours, symbols and labels, and the box with true scales that holds them."""
+"""Rows as points with their legend and labels, and the box with true scales that holds them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -7,69 +7,34 @@ from typing import Any
 import numpy as np
 
 from fourspaces.core import PCA
-from fourspaces.core.phrases import shorten
-from fourspaces.core.table import Array, Indices
+from fourspaces.core.table import Array, Mask
 
 from ..numbers import percent, tidy
 from ..scene import Label, Mark, Pane
 from ..space import viewpoint
-from ..style import GROUP_COLOURS, MUTED, PAPER, Trace, axis, faded, figure, literal
+from ..style import MUTED, PAPER, Trace, axis, faded, figure, literal
+from .look import NAME_LENGTH as NAME_LENGTH
+from .look import Groups, Look, Shades, group_key
+from .look import sample as sample
 
 HEIGHT = 470
 ROW_NUMBER = "row"
-MOST_LISTED = 12
-MOST_LABELLED = 80
-NAME_LENGTH = 28
-# Each point costs the browser time on every change, so past a full drawing only a sample is usual.
-ALL_DRAWN, _USUAL_SAMPLE, LARGE_SAMPLE = 3_000, 2_000, 20_000
+# The setting that a click on a group in the legend changes.
+HIDE = "hide"
+# A longer legend stands beside the picture.
+MOST_IN_A_LINE = 12
+# Labels are placed again on each frame while a 3-D box turns.
+_MOST_LABELS = {2: 500, 3: 80}
 _SYMBOLS = {
     2: ("circle", "square", "diamond", "triangle-up", "cross", "x", "triangle-down"),
     3: ("circle", "square", "diamond", "cross", "circle-open", "square-open", "diamond-open"),
 }
 LEGEND = {"orientation": "h", "x": 0, "y": 1.01, "yanchor": "bottom", "font": {"size": 14}}
-
-
-@dataclass(frozen=True, eq=False)
-class Groups:
-    """The levels of a text column, and the level of each drawn row."""
-
-    levels: list[str]
-    codes: Indices
-
-
-@dataclass(frozen=True, eq=False)
-class Shades:
-    """A variable's value in each drawn row."""
-
-    name: str
-    values: Array
-
-
-@dataclass(frozen=True, eq=False)
-class Look:
-    """How rows are drawn. `picks` are their positions among the `total` analysed; the rest follow `picks`."""
-
-    picks: Indices
-    total: int
-    names: list[str]
-    colour: Groups | Shades | None = None
-    symbol: Groups | None = None
-    labels: list[str] | None = None
-    selected: np.ndarray | None = None
-
-
-def sample(count: int, most: int | None = None) -> Indices:
-    """Random, because evenly spaced rows can fall in step with a design and miss a whole group."""
-    most = most or (count if count <= ALL_DRAWN else _USUAL_SAMPLE)
-    return np.sort(np.random.default_rng(0).choice(count, min(count, most), replace=False))
+_TALL_LEGEND = {"font": {"size": 13}, "y": 0.94, "traceorder": "normal"}
 
 
 def component_title(result: PCA, index: int) -> str:
     return f"PC{index + 1} ({percent(result.explained[index])})"
-
-
-def group_colour(code: int) -> str:
-    return GROUP_COLOURS[code % len(GROUP_COLOURS)]
 
 
 @dataclass
@@ -84,6 +49,8 @@ class Cloud:
     traces: list[Trace] = field(default_factory=list)
     marks: list[Mark] = field(default_factory=list)
     _held: list[Array] = field(default_factory=list)
+    _hidden: list[Array] = field(default_factory=list)
+    _listed: list[str] = field(default_factory=list)
 
     @property
     def dim(self) -> int:
@@ -94,7 +61,7 @@ class Cloud:
 
     def add(self, points: Array, name: str, **style: Any) -> None:
         """A trace, where a row of NaN breaks a line. It has no hover unless `style` gives it one."""
-        self.hold(points)
+        (self._hidden if style.get("visible") == "legendonly" else self._held).append(points)
         kind = "scatter3d" if self.dim == 3 else "scatter"
         usual: Trace = {"type": kind, "name": name, "mode": "markers", "showlegend": False}
         if "hovertemplate" not in style:
@@ -111,53 +78,57 @@ class Cloud:
         where = ", ".join(f"%{{{letter}:.4~g}}" for letter in "xyz"[: self.dim])
         hover = f"%{{text}}<br>{where}<extra></extra>"
         points = np.column_stack([tidy(column) for column in points.T])
-        self.add(points, name, text=[literal(text, 90) for text in names], hovertemplate=hover, **style)
+        self.add(points, name, text=[literal(text, 160) for text in names], hovertemplate=hover, **style)
 
-    def add_labels(self, points: Array, labels: Sequence[str], most: int = MOST_LABELLED) -> None:
+    def add_labels(self, points: Array, labels: Sequence[str]) -> None:
         """The outermost go first, and any with no room is left out."""
+        if not len(points):
+            return
         reach = np.abs((points - points.mean(axis=0)) / (1 if self.units is None else self.units)).max(axis=1)
-        for index in np.argsort(-reach)[:most]:
-            self.marks.append(
-                Label(points[index], shorten(labels[index], NAME_LENGTH), size=13, optional=True)
-            )
+        for index in np.argsort(-reach)[: _MOST_LABELS[self.dim]]:
+            self.marks.append(Label(points[index], labels[index], size=13, optional=True))
 
     def add_rows(self, points: Array, look: Look, colour: str, name: str, is_listed: bool = False) -> None:
         """`points` follow `look.picks`. `colour` and `name` are for rows that are not coloured by anything."""
-        groups = look.colour if isinstance(look.colour, Groups) else None
-        if groups and len(groups.levels) <= MOST_LISTED:
-            for code, level in enumerate(groups.levels):
-                title, tint = literal(level, 44) or "(blank)", group_colour(code)
-                self._add_part(points, look, groups.codes == code, title, {"color": tint})
-                key = {
-                    "color": tint,
-                    "size": 10,
-                    "symbol": self._symbol(code if look.symbol is groups else 0),
-                }
-                self.add_key(title, marker=key, legendgroup=title)
+        groups, every = look.groups, np.ones(len(points), bool)
+        if groups and groups.is_listed:
+            self._add_groups(points, look, groups)
+        elif groups:
+            self._add_part(points, look, every, name, {"color": [groups.colours[k] for k in groups.codes]})
+        elif isinstance(look.colour, Shades):
+            self._add_shades(points, look, look.colour, name)
         else:
-            self._add_part(points, look, np.ones(len(points), bool), name, _paint(look.colour, colour))
-            if is_listed and not look.colour:
+            self._add_part(points, look, every, name, {"color": colour}, legendgroup=name)
+            if is_listed:
                 self.add_key(name, marker={"color": colour, "size": 10}, legendgroup=name)
-        if look.symbol and look.symbol is not groups and len(look.symbol.levels) <= MOST_LISTED:
-            for code, level in enumerate(look.symbol.levels):
-                key = {"color": MUTED, "size": 10, "symbol": self._symbol(code)}
-                self.add_key(literal(level, 44) or "(blank)", marker=key)
+        if look.symbol and look.symbol is not groups and look.symbol.is_listed:
+            for rank, title in zip(look.symbol.ranks, look.symbol.titles(), strict=True):
+                self.add_key(
+                    literal(title), marker={"color": MUTED, "size": 10, "symbol": self._symbol(rank)}
+                )
         if len(look.picks) < look.total:
             self.add_key(f"{len(look.picks):,} of {look.total:,} rows, at random")
         if look.labels:
-            self.add_labels(points, look.labels)
+            shown = np.flatnonzero(look.is_shown)
+            self.add_labels(points[shown], [look.labels[index] for index in shown])
 
     def dot_size(self, count: int) -> float:
         return (10 if count <= 50 else 7.5 if count <= 500 else 4.5) * (0.5 if self.dim == 3 else 1)
 
-    def pane(self, share: float = 1, **layout: Any) -> Pane:
-        held = np.vstack(self._held)
+    def pane(self, share: float = 1, is_cropped: bool = False, **layout: Any) -> Pane:
+        """With equal axes, a 2-D box widens to fill its pane unless it `is_cropped`."""
+        held = np.vstack([np.full(self.dim, np.nan), *self._held])
+        if np.isnan(held).all():
+            held = np.vstack(self._hidden)
         low, high = np.nanmin(held, axis=0), np.nanmax(held, axis=0)
         units = np.where(high > low, high - low, 1) if self.units is None else self.units
         spans = (high - low) / units
         longest = spans.max() or 1.0
         # A flat cloud still gets a box with some depth.
-        spans = np.maximum(spans, longest * (0.45 if self.dim == 3 else 0.1)) + 0.1 * longest
+        spans = (
+            np.maximum(spans, longest * (0.45 if self.dim == 3 else 0.3 if is_cropped else 0.1))
+            + 0.1 * longest
+        )
         ranges = (low / 2 + high / 2)[:, None] + np.outer(spans * units, [-0.5, 0.5])
         axes = [axis(title, range=list(ends)) for title, ends in zip(self.titles, ranges, strict=True)]
         if self.dim == 3:
@@ -173,13 +144,47 @@ class Cloud:
             equal = {} if self.units is None else {"scaleanchor": "x", "scaleratio": units[0] / units[1]}
             if self.units is None and self.titles[1] == ROW_NUMBER and high[1] - low[1] < 10:
                 axes[1]["dtick"] = 1
-            layout |= {"xaxis": axes[0], "yaxis": axes[1] | equal}
-        return Pane(figure(self.traces, showlegend=True, legend=LEGEND, **layout), self.marks, share)
+            crop = {"constrain": "domain"} if is_cropped else {}
+            layout |= {"xaxis": axes[0] | crop, "yaxis": axes[1] | equal | crop}
+        legend = LEGEND | {"x": 0.5, "xanchor": "center"} if is_cropped else LEGEND
+        if self._listed:
+            layout["meta"] = {"legend": {"setting": HIDE, "groups": self._listed}}
+        if sum(trace["showlegend"] for trace in self.traces if "legendgroup" in trace) > MOST_IN_A_LINE:
+            legend = _TALL_LEGEND
+        return Pane(figure(self.traces, showlegend=True, legend=legend, **layout), self.marks, share)
 
     def _symbol(self, code: int) -> str:
         return _SYMBOLS[self.dim][code % len(_SYMBOLS[self.dim])]
 
-    def _add_part(self, points: Array, look: Look, part: np.ndarray, name: str, paint: Trace) -> None:
+    def _add_groups(self, points: Array, look: Look, groups: Groups) -> None:
+        names = groups.titles(NAME_LENGTH)
+        for code, (level, title) in enumerate(zip(groups.levels, groups.titles(), strict=True)):
+            part, tint, entry = groups.codes == code, groups.colours[code], groups.legend_entry(level)
+            self._add_part(points, look, part, literal(title), {"color": tint}, **entry)
+            symbol = self._symbol(groups.ranks[code] if look.symbol is groups else 0)
+            self.add_key(literal(title), marker={"color": tint, "size": 10, "symbol": symbol}, **entry)
+            self._listed.append(group_key(groups.column, level))
+            if look.names_groups and part.any() and level not in groups.hidden:
+                # At a row, because the middle of a group in two clumps may lie in another group.
+                rows = points[part]
+                middle = rows[np.abs(rows - np.median(rows, axis=0)).sum(axis=1).argmin()]
+                self.marks.append(Label(middle, names[code], size=13))
+
+    def _add_shades(self, points: Array, look: Look, shades: Shades, name: str) -> None:
+        is_known = np.isfinite(shades.values)
+        if not is_known.all():
+            title = f"no {literal(shades.name, 30)}"
+            self._add_part(points, look, ~is_known, title, {"color": MUTED}, showlegend=True)
+        bar = {
+            "title": {"text": literal(shades.name, 30), "side": "right"},
+            "thickness": 10,
+            "outlinewidth": 0,
+            "exponentformat": "e",
+        }
+        paint = {"color": shades.values[is_known], "colorscale": "Viridis", "colorbar": bar}
+        self._add_part(points, look, is_known, name, paint)
+
+    def _add_part(self, points: Array, look: Look, part: Mask, name: str, paint: Trace, **style: Any) -> None:
         marker = paint | {"size": self.dot_size(len(points)), "opacity": 0.8}
         if self.dim == 2 and isinstance(paint["color"], str):
             # A see-through colour paints far faster than a see-through shape.
@@ -187,20 +192,9 @@ class Cloud:
         if self.dim == 2 and len(points) <= 500:
             marker["line"] = {"color": PAPER, "width": 0.5}
         if look.symbol:
-            symbols = [self._symbol(code) for code in look.symbol.codes[part].tolist()]
+            symbols = [self._symbol(look.symbol.ranks[code]) for code in look.symbol.codes[part].tolist()]
             marker["symbol"] = symbols[0] if len(set(symbols)) == 1 else symbols
-        style: Trace = {"marker": marker, "legendgroup": name}
+        style["marker"] = marker
         if look.selected is not None and self.dim == 2:
             style["selectedpoints"] = np.flatnonzero(look.selected[part]).tolist()
         self.add_named(points[part], [look.names[index] for index in np.flatnonzero(part)], name, **style)
-
-
-def _paint(colour: Groups | Shades | None, otherwise: str) -> Trace:
-    if isinstance(colour, Shades):
-        bar = {
-            "title": {"text": literal(colour.name, 30), "side": "right"},
-            "thickness": 10,
-            "outlinewidth": 0,
-        }
-        return {"color": colour.values, "colorscale": "Viridis", "colorbar": bar | {"exponentformat": "e"}}
-    return {"color": [group_colour(code) for code in colour.codes.tolist()] if colour else otherwise}

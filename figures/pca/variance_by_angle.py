@@ -1,27 +1,30 @@
 """A line to turn through two variables, beside the variance that it captures."""
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from fourspaces.core.stats.covariance import PairCovariance
-from fourspaces.core.table import Array
 
 from ..live import stack, variable
 from ..numbers import percent
 from ..scene import Curves, Dots, Handle, Label, Mark, Pane, Scene, Segments, Term
 from ..space import Space, round_up
 from ..style import ACCENT, INK, MUTED, NULL, ROW, axis, figure, literal
-from .cloud import HEIGHT, sample
+from .cloud import HEIGHT
+from .look import sample
+from .names import distinct_names
 
 HANDLE = "line"
 _MOST_POINTS = 350
 
 
-def angle_scene(pair: PairCovariance, grip: Array) -> Scene:
-    """`grip` is a point on the line."""
+def angle_scene(pair: PairCovariance, through: ArrayLike = (0, 0)) -> Scene:
+    """`through` is a point on the line."""
+    grip = np.asarray(through, float)
     points = pair.points[sample(len(pair.points), _MOST_POINTS)]
     radius = round_up(1.15 * np.abs(points).max())
     count = f"{len(points)} of {len(pair.points):,} rows" if len(points) < len(pair.points) else "The rows"
-    space = Space(f"{count}, as prepared", [literal(name, 36) for name in pair.names], radius)
+    space = Space(f"{count}, as prepared", [literal(name) for name in distinct_names(pair.names, 36)], radius)
     if not 0.05 * radius < np.abs(grip).max() <= radius:
         grip = radius * np.array([0.9, -0.2])
     best = np.array([np.cos(pair.best_angle), np.sin(pair.best_angle)])

@@ -1,4 +1,7 @@
-"""The same numbers elsewhere: in other tools, and from a Python script."""
+"""The same numbers elsewhere: in other tools, and from a Python script that also draws the figure."""
+
+from dataclasses import asdict
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import streamlit as st
@@ -6,13 +9,18 @@ import streamlit as st
 from fourspaces.core import PCA, Table, other_tools
 from fourspaces.core.names import runs
 from fourspaces.core.stats.advice import column_keys
-from fourspaces.shell import snippet, tables, text
+from fourspaces.figures.pca.paper import Paper
+from fourspaces.figures.scene import Scene
+from fourspaces.shell import settings, snippet, tables, text
 
 from .fitted import Fitted
 
 TOOL = "Tool"
 _MOST_NAMED = 30
 _SHORT_RUN = 4
+_FIGURE_FILE = "fourspaces_pca.html"
+# For each analysis on show, the lines that draw its main figure.
+_FIGURES: WeakKeyDictionary[Fitted, list[str]] = WeakKeyDictionary()
 
 
 def in_other_tools(fitted: Fitted) -> None:
@@ -46,9 +54,29 @@ def comparison(result: PCA) -> Table:
 
 
 def in_python(fitted: Fitted) -> None:
-    if fitted.dataset.is_file and not fitted.dataset.text:
-        text.aside("Run it in the folder that holds your file, with Fourspaces installed.")
+    has_file = fitted.dataset.is_file and not fitted.dataset.text
+    text.aside(
+        f"Run it{' in the folder that holds your file,' if has_file else ''} with Fourspaces installed. "
+        f"It prints the results and draws the figure above in {_FIGURE_FILE}, which saves it as PNG or SVG."
+    )
     snippet.show(script(fitted))
+
+
+def add_figure(fitted: Fitted, scene: Scene, paper: Paper, imports: list[str], code: list[str]) -> None:
+    """Make the script of `fitted` draw this scene, which `code` makes from `result`."""
+    cameras = (f"camera{number}" for number in range(1, len(scene.panes) + 1))
+    eyes = {camera: settings.CAMERA.given(name=f"{scene.name}-{camera}").get() for camera in cameras}
+    _FIGURES[fitted] = [
+        "from pathlib import Path",
+        "from fourspaces.figures import to_html",
+        "from fourspaces.figures.pca.paper import Paper, on_paper",
+        *imports,
+        "",
+        *code,
+        *(f"scene.cameras[{camera!r}] = {eye.tolist()}" for camera, eye in eyes.items() if eye.any()),
+        f"paper = {snippet.call('Paper', **asdict(paper))}",
+        f'Path("{_FIGURE_FILE}").write_text(to_html(on_paper(scene, paper)), encoding="utf-8")',
+    ]
 
 
 def script(fitted: Fitted) -> str:
@@ -71,8 +99,9 @@ def script(fitted: Fitted) -> str:
             "",
             "print(result.description)",
             *(
-                f'print("{name}", result.{name}, sep="\\n")'
+                f'print("{name}", result.to_frame("{name}"), sep="\\n")'
                 for name in ("eigenvalues", "explained", "directions", "scores")
             ),
+            *_FIGURES.get(fitted, []),
         ]
     )

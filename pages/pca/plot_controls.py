@@ -1,36 +1,41 @@
 """Controls for what is on the axes and how the rows look."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from fourspaces.core import PCA, suggest_groups
-from fourspaces.core.stats.codes import group_columns
-from fourspaces.figures.pca.cloud import (
-    ALL_DRAWN,
-    LARGE_SAMPLE,
-    MOST_LABELLED,
-    Groups,
-    Look,
-    Shades,
-    component_title,
-    sample,
-)
+from fourspaces.core.readers.tables.headings import is_group
+from fourspaces.core.stats.codes import annotation_numbers, group_columns
+from fourspaces.figures.pca.cloud import MOST_IN_A_LINE, component_title
+from fourspaces.figures.pca.look import ALL_DRAWN, LARGE_SAMPLE, MOST_LISTED, Look, row_look
 from fourspaces.shell import controls
 from fourspaces.shell.settings import Choice, Several, Switch
 
-from . import column_setting
+from . import column_setting, group_settings
 from .column_setting import MOST_OPTIONS, Column
 from .fitted import Fitted
 
-_FEW_ROWS = 20
+# The most rows that are named unasked, in a busy picture and in a plain one.
+_FEW_ROWS, _MOST_NAMED = 20, 80
+_FEW_LEVELS = 12
 _AXES = (
     ("x", "Across", "horizontal axis"),
     ("y", "Up", "vertical axis"),
     ("z", "Third axis", "third axis, or `0` for none"),
 )
+
+
+@dataclass(frozen=True)
+class _Colour(Column):
+    def choose(self, value: str | int) -> None:
+        """Whether numbers are groups was said of the last column, and does not pass to this one."""
+        COLOUR_AS.set(None)
+        super().choose(value)
+
 
 COMPONENTS = tuple(
     Choice[int](name, label, about=f"the number of the component on the {axis}")
@@ -43,13 +48,20 @@ COLUMNS = tuple(
 FLIP = Several[int](
     "flip", "Flip", about="components to reverse in figures, tables and the script, such as `1,3`"
 )
-COLOUR = Column(
+COLOUR = _Colour(
     "colour", "Colour", "column ", about="a text column's name, a numeric one as `column 3`, or `none`"
+)
+COLOUR_AS = Choice(
+    "colour-as",
+    "Colour as",
+    {"number": "A number", "groups": "Groups"},
+    about="for an annotation that holds numbers",
 )
 SYMBOL = Choice[str](
     "symbol", "Symbol", about="a text column's name, `colour` to follow the colour, or `none`"
 )
 LABELS = Choice[str]("labels", "Labels", about="a text column's name, `names` for the row names, or `none`")
+GROUP_NAMES = Switch("group-names", "Name the groups", about="writes each group's name among its points")
 DENSE = Switch("dense", "Draw more rows", about=f"draws up to {LARGE_SAMPLE:,} rows of a long table")
 
 
@@ -109,42 +121,46 @@ def colour_column(fitted: Fitted) -> str | int | None:
     return key if isinstance(key, int) or key in texts else None
 
 
-def look(fitted: Fitted, colour: str | int | None, box: DeltaGenerator, is_busy: bool) -> Look:
-    """The symbol and label controls go in `box`. A busy picture has room for fewer names."""
-    prepared, table = fitted.result.prepared, fitted.dataset.samples
-    total, texts = len(prepared.rows), _text_columns(fitted)
+def look(
+    fitted: Fitted, colour: str | int | None, box: DeltaGenerator, is_busy: bool
+) -> tuple[Look, dict[str, Any]]:
+    """The look, and the keywords of `row_look` that give it. Its controls go in `box`.
+
+    A busy picture has room for fewer names.
+    """
+    result, table = fitted.result, fitted.dataset.samples
+    total, texts = len(result.rows), _text_columns(fitted)
     with box:
+        grouping = colour if isinstance(colour, str) and _colours_as_groups(fitted, colour) else None
         symbols = {"colour": "As the colour", "none": "One symbol"} | texts
         symbol = controls.select(SYMBOL.given(options=symbols)) if texts else None
-        usual = "names" if table.row_labels and total <= (_FEW_ROWS if is_busy else MOST_LABELLED) else "none"
+        usual = "names" if table.row_labels and total <= (_FEW_ROWS if is_busy else _MOST_NAMED) else "none"
         wordings = {"none": "None", "names": "Row names"} | texts
         label = controls.select(LABELS.given(options=wordings, default=usual))
+        count = len(result.prepared.groups(grouping)[0]) if grouping else 0
+        is_hard_to_tell = count > MOST_IN_A_LINE and label == "none"
+        names_groups = 0 < count <= MOST_LISTED and controls.toggle(
+            GROUP_NAMES.given(default=is_hard_to_tell)
+        )
         more = "Draw every row" if total <= LARGE_SAMPLE else f"Draw {LARGE_SAMPLE:,} rows"
         is_dense = total > ALL_DRAWN and controls.toggle(DENSE.given(label=more))
-    picks = sample(total, LARGE_SAMPLE if is_dense else None)
-    rows = prepared.rows[picks].tolist()
-    names = [table.row_name(row) for row in rows]
-    symbol_column = colour if symbol == "colour" else symbol
-    groups = {}
-    for column in dict.fromkeys((colour, symbol_column)):
-        if isinstance(column, str) and column in texts:
-            levels, codes = prepared.groups(column)
-            groups[column] = Groups(levels, codes[picks])
-    columns = fitted.dataset.cached(group_columns, table)
-    words = [
-        [columns[name][row] for row in rows] for name in dict.fromkeys([*groups, label]) if name in texts
-    ]
-    labels = [columns[label][row] for row in rows] if label in texts else None
-    return Look(
-        picks,
-        total,
-        [" · ".join(parts) for parts in zip(names, *words, strict=True)],
-        Shades(table.column_name(colour), table.values[rows, colour])
-        if isinstance(colour, int)
-        else groups.get(colour or ""),
-        groups.get(str(symbol_column)),
-        names if label == "names" else labels,
-    )
+    keywords: dict[str, Any] = {
+        "colour": grouping,
+        "symbol": grouping if symbol == "colour" else symbol if symbol in texts else None,
+        "labels": label == "names" or (label in texts and label),
+        "group_names": names_groups,
+        "colours": grouping and group_settings.chosen_colours(grouping),
+        "hidden": grouping and list(group_settings.HIDDEN.get(grouping)),
+        "most": is_dense and LARGE_SAMPLE,
+    }
+    keywords = {name: value for name, value in keywords.items() if value}
+    if colour is not None and not grouping:
+        keywords["shade"] = colour
+    found = fitted.dataset.cached(row_look, result, **keywords)
+    if found.groups and found.groups.is_listed:
+        with box:
+            group_settings.hidden_control(found.groups)
+    return found, keywords
 
 
 def top_loading_variables(result: PCA) -> list[int]:
@@ -155,6 +171,21 @@ def top_loading_variables(result: PCA) -> list[int]:
     first = int(sizes[:, 0].argmax())
     sizes[first] = -1
     return [first, int(sizes[:, 1].argmax())]
+
+
+def _colours_as_groups(fitted: Fitted, column: str) -> bool:
+    """Words are groups. For numbers this draws the choice."""
+    usual = fitted.dataset.cached(_usual_colouring, fitted.result, column)
+    return usual is None or controls.buttons(COLOUR_AS.given(default=usual)) == "groups"
+
+
+def _usual_colouring(result: PCA, column: str) -> str | None:
+    """A few numbers that repeat are groups, as are those under a name such as `batch`. None for words."""
+    levels = result.prepared.groups(column)[0]
+    if annotation_numbers(levels) is None:
+        return None
+    is_repeated = len(levels) <= min(_FEW_LEVELS, (len(result.rows) + 1) // 2)
+    return "groups" if is_repeated or is_group(column) else "number"
 
 
 def _text_columns(fitted: Fitted) -> dict[str, str]:

@@ -8,6 +8,8 @@ import numpy as np
 import streamlit as st
 
 from fourspaces.core import PCA, Table, project_category, project_rows, project_variables
+from fourspaces.core.readers.tables.headings import is_identifier
+from fourspaces.core.stats.codes import is_whole
 from fourspaces.core.table import Array, Indices
 from fourspaces.shell import controls, tables, text
 from fourspaces.shell.settings import Choice
@@ -16,6 +18,8 @@ from .fitted import Fitted, Flips, signed
 
 _LISTED = 5
 _MOST_GROUPS = 100
+# Of the columns that are not analysed. Identifiers come early, and tens of thousands of genes may follow.
+_MOST_SEARCHED = 200
 
 
 @dataclass(frozen=True)
@@ -27,9 +31,11 @@ class Quantity:
 
     def table(self, fitted: Fitted, k: int) -> Table:
         result = fitted.signed(k)
-        values, prepared = self.values(result), result.prepared
+        values = self.values(result)
         if self.is_of_rows:
-            return Table(values, result.row_names, _names(k), prepared.annotations)
+            return Table(
+                values, result.row_names, _names(k), _identifiers(result) | result.prepared.annotations
+            )
         return Table(values, result.variable_names, _names(k))
 
 
@@ -128,9 +134,19 @@ def eigenvalues(result: PCA) -> Table:
 
 def of_rows(result: PCA, rows: Indices, values: Array, names: list[str]) -> Table:
     """`values` for these positions in `scores`, with the rows' names and text columns."""
-    chosen = rows.tolist()
-    texts = {name: [column[row] for row in chosen] for name, column in result.prepared.annotations.items()}
+    chosen, columns = rows.tolist(), _identifiers(result) | result.prepared.annotations
+    texts = {name: [column[row] for row in chosen] for name, column in columns.items()}
     return Table(values, [result.row_names[row] for row in chosen], names, texts)
+
+
+def _identifiers(result: PCA) -> dict[str, list[str]]:
+    """For the analysed rows, the whole numbers that name them and were left out of the analysis, as text."""
+    table, found = result.prepared.table, {}
+    for column in np.setdiff1d(np.arange(table.shape[1]), result.variables)[:_MOST_SEARCHED].tolist():
+        name = table.column_name(column)
+        if is_identifier(name) and is_whole(numbers := table.values[result.rows, column]):
+            found[name] = [f"{number:.0f}".replace("nan", "") for number in numbers.tolist()]
+    return found
 
 
 def _names(k: int) -> list[str]:
