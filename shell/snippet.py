@@ -28,11 +28,16 @@ def call(function: str, *code: str, **values: Any) -> str:
     return f"{function}(\n" + "".join(f"    {argument},\n" for argument in arguments) + ")"
 
 
+def file_name(dataset: Dataset) -> str:
+    """The file's name on disk, as code. A browser uploads a `"` in it as `%22`."""
+    return repr(dataset.name.replace("%22", '"'))
+
+
 def table_of(dataset: Dataset) -> list[str]:
     """Lines that set `table` to the dataset's matrix, read as the app read it."""
     if dataset.is_file:
         item = [repr(dataset.item)] if dataset.item else []
-        file = f"BytesIO({dataset.text!r}.encode())" if dataset.text else repr(dataset.name)
+        file = f"BytesIO({dataset.text!r}.encode())" if dataset.text else file_name(dataset)
         imports = ["from io import BytesIO", ""] if dataset.text else []
         return [*imports, f"table = {call('core.read_table', file, *item, **dataset.keywords)}"]
     if dataset.example_id:

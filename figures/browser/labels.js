@@ -3,8 +3,12 @@
 const ruler = document.createElement("canvas").getContext("2d");
 const TURNS = [0, 1, -1, 2, -2, 3, -3, 4].map((eighth) => (eighth * Math.PI) / 4);
 
-// In pixels: half the width of a row's dot, the room kept round another row's, and that between two labels.
-const [DOT, NEIGHBOUR, SPACING] = [4, 7, 2];
+// Half the width and height that labels leave free round a point, in pixels. A label is read as naming the dot
+// at either end of it, so a row's name keeps well clear of other rows sideways.
+const [DOT, NEIGHBOUR] = [[4.5, 4.5], [18, 8]];
+const SPACING = 2;
+// Among so few, a name close to two points says more than no name.
+const FEW = 20;
 
 const overlap = (a, b) =>
   Math.max(0, Math.min(a.x + a.width, b.x + b.width) - Math.max(a.x, b.x)) *
@@ -37,19 +41,22 @@ function candidates({ at, away, label, size, optional }, area, font) {
 }
 
 export function placeLabels(labels, obstacles, area, font) {
-  const spot = ([x, y], half) => ({ x: x - half, y: y - half, width: 2 * half, height: 2 * half });
-  const visible = labels.filter(({ at }) => overlap(spot(at, 1), area) > 0);
-  const points = visible.map(({ at, optional }) => spot(at, optional ? NEIGHBOUR : 5));
-  const taken = [...points, ...obstacles.map(({ at, half }) => spot(at, half))];
+  const spot = ([x, y], [across, up]) => ({ x: x - across, y: y - up, width: 2 * across, height: 2 * up });
+  const visible = labels.filter(({ at }) => overlap(spot(at, [1, 1]), area) > 0);
+  const taken = visible.map(({ at }) => spot(at, DOT));
+  taken.push(...obstacles.map(({ at, half }) => spot(at, [half, half])));
+  const neighbours = visible.filter(({ optional }) => optional).map((label) => [label, spot(label.at, NEIGHBOUR)]);
   const crowding = (box) => taken.reduce((sum, other) => sum + overlap(box, other), 0);
-  return visible.flatMap((label, i) => {
+  return visible.flatMap((label) => {
     const boxes = candidates(label, area, font);
-    // It may come nearer to its own point than to any other, so that it is plain which one it names.
-    if (label.optional) taken[i] = spot(label.at, DOT);
-    const clear = boxes.find((box) => !taken.some((other) => overlap(box, other)));
-    taken[i] = points[i];
-    if (!clear && label.optional) return [];
-    const box = clear ?? boxes.reduce((best, box) => (crowding(box) < crowding(best) ? box : best));
+    const clear = boxes.filter((box) => !taken.some((other) => overlap(box, other)));
+    let box = clear[0];
+    if (label.optional) {
+      const isPlain = (box) => neighbours.every(([other, room]) => other === label || !overlap(box, room));
+      box = clear.find(isPlain) ?? (neighbours.length <= FEW ? box : undefined);
+      if (!box) return [];
+    }
+    box ??= boxes.reduce((best, box) => (crowding(box) < crowding(best) ? box : best));
     taken.push({ ...box, x: box.x - SPACING, width: box.width + 2 * SPACING });
     return [{ ...label, box }];
   });

@@ -135,6 +135,8 @@ function picture({ plot, marks, shape }, variables) {
   const inset = shape && !plot.layout.scene ? 9 : 0;
   const within = { x: area.x + inset, y: area.y + inset, width: area.width - 2 * inset, height: area.height - 2 * inset };
   const layer = drawMarks(marks, variables, projector(plot), within, PRINT);
+  // Lines must scale with the drawing, as all else does.
+  for (const line of plot.querySelectorAll("[style*=vector-effect]")) line.style.removeProperty("vector-effect");
   const text = Plotly.Snapshot.toSVG(plot);
   const wanted = marks.filter((mark) => mark.label && mark.kind !== "Handle").length;
   const unwritten = wanted - layer.querySelectorAll("text").length;

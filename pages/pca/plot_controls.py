@@ -20,7 +20,7 @@ from .column_setting import MOST_OPTIONS, Column
 from .fitted import Fitted
 
 # The most rows that are named unasked, in a busy picture and in a plain one.
-_FEW_ROWS, _MOST_NAMED = 20, 80
+_FEW_ROWS, _MOST_NAMED = 20, 50
 _FEW_LEVELS = 12
 _AXES = (
     ("x", "Across", "horizontal axis"),

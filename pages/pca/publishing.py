@@ -36,26 +36,27 @@ def paper(panes: int, groups: Groups | None) -> tuple[Paper, bool]:
     width = WIDTH.given(default=_TWO_COLUMNS) if panes > 1 else WIDTH
     if is_open := PREVIEW.text == "1":
         _controls(width, groups)
-    height = HEIGHT.get() if HEIGHT.text else 0
     title = TITLE.get()[:_LONGEST_TITLE]
-    return Paper(width.get(), height or None, TYPE_SIZE.get(), RESOLUTION.get(), title), is_open
+    return Paper(width.get(), _height(), TYPE_SIZE.get(), RESOLUTION.get(), title), is_open
 
 
 def _controls(width: Number[float], groups: Groups | None) -> None:
     # Wider than any toolbar, so that it takes a line of its own.
-    with st.container(border=True, width=4_000):
-        with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
-            journals = "In most journals one column is about 85 mm, and two are about 175 mm."
-            controls.number(width, step=5.0, format="%g", width=110, help=journals)
-            wiring = controls.tie(HEIGHT.name, (HEIGHT.text and HEIGHT.get()) or None, HEIGHT.set)
-            low, high = map(float, MILLIMETRES)
-            st.number_input(
-                HEIGHT.label, low, high, None, 5.0, "%g", placeholder="To fit", width=110, **wiring
-            )
-            controls.number(TYPE_SIZE, step=0.5, format="%g", width=110)
-            controls.number(RESOLUTION, step=50, width=110)
-            controls.entry(TITLE, placeholder="None", max_chars=_LONGEST_TITLE)
-            if groups and groups.is_listed:
-                with st.popover("Colours"):
-                    group_settings.colour_controls(groups)
-            st.button("Close preview", on_click=PREVIEW.set, args=(None,))
+    panel = st.container(border=True, width=4_000, horizontal=True, vertical_alignment="bottom", gap="xsmall")
+    with panel:
+        journals = "In most journals one column is about 85 mm, and two are about 175 mm."
+        controls.number(width, step=5.0, format="%g", width=110, help=journals)
+        wiring = controls.tie(HEIGHT.name, _height(), HEIGHT.set)
+        low, high = map(float, MILLIMETRES)
+        st.number_input(HEIGHT.label, low, high, None, 5.0, "%g", placeholder="To fit", width=110, **wiring)
+        controls.number(TYPE_SIZE, step=0.5, format="%g", width=110)
+        controls.number(RESOLUTION, step=50, width=110)
+        controls.entry(TITLE, placeholder="None", max_chars=_LONGEST_TITLE)
+        if groups and groups.is_listed:
+            with st.popover("Colours"):
+                group_settings.colour_controls(groups)
+        st.button("Close preview", on_click=PREVIEW.set, args=(None,))
+
+
+def _height() -> float | None:
+    return (HEIGHT.get() or None) if HEIGHT.text else None
