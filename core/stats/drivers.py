@@ -1,7 +1,7 @@
 """What the components follow: an annotation, the rows' totals, or a single variable."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, TypeAlias
 
 import numpy as np
 
@@ -24,7 +24,6 @@ _LEAST_VARIANCE_RATIO = 3
 _LEAST_CORRELATION = 0.9
 _LEAST_TOTAL_RATIO = 1.2
 _LEAST_TOTALLED = 4
-TOTALS = "row totals"
 
 
 @dataclass(frozen=True)
@@ -38,6 +37,10 @@ class Factor:
     @property
     def label(self) -> str:
         return self.name if self.levels is None else f"{self.name} ({self.levels:,} groups)"
+
+
+# A factor, its share of each component, and the number of rows that have it.
+_Test: TypeAlias = tuple[Factor, Array, int]
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +63,13 @@ class Drivers(Result):
     @property
     def names(self) -> list[str]:
         return [factor.label for factor in self.factors]
+
+    def clearest(self, chance: float = 0.05) -> dict[int, int]:
+        """By component, the factor least like chance, where any of the m would reach it less often than `chance`."""
+        best = self.p_values.argmin(axis=0).tolist() if self.factors else []
+        return {
+            k: index for k, index in enumerate(best) if self.p_values[index, k] < chance / len(self.factors)
+        }
 
     def _layouts(self) -> dict[str, Layout]:
         return dict.fromkeys(("shares", "p_values"), Layout(Labels(self.names), "PC"))
@@ -94,29 +104,15 @@ def drivers(result: PCA, k: int = 5) -> Drivers:
     from scipy.special import betainc  # Slow to import.
 
     scores = result.scores[:, : check_count(k, 10**9)]
-    tests: list[tuple[Factor, Array, int]] = []
+    tests: list[_Test] = []
     unique = []
-    for name, texts in result.prepared.annotations.items():
-        numbers = annotation_numbers(texts)
-        present = np.array([bool(text.strip()) for text in texts])
-        levels, codes = np.unique(result.prepared.groups(name)[1][present], return_inverse=True)
-        if len(levels) < 2 or len(codes) < _LEAST_ROWS:
-            continue
-        is_group = len(levels) <= _MOST_LEVELS_PER_ROW * len(codes)
-        if numbers is not None:
-            is_coded = is_group and is_whole(numbers)
-            is_only_group = is_coded and (len(levels) == 2 or mentions_group(name))
-            is_group = is_only_group or (is_coded and len(levels) <= _MOST_CODES)
-            if not is_only_group:
-                tests.append(
-                    (Factor(name), _correlations(numbers[present], scores[present]) ** 2, len(codes))
-                )
-        if is_group:
-            tests.append((Factor(name, len(levels)), _eta_squared(codes, scores[present]), len(codes)))
-        elif numbers is None:
+    for name in result.prepared.annotations:
+        found = _annotation_tests(name, *result.prepared.groups(name), scores)
+        tests += found or []
+        if found is None:
             unique.append(name)
     if (totals := _totals(result)) is not None:
-        tests.append((Factor(TOTALS, source="totals"), _correlations(totals, scores) ** 2, len(scores)))
+        tests.append((Factor("row totals", source="totals"), _correlations(totals, scores) ** 2, len(scores)))
 
     shares, p_values = np.empty((2, len(tests), scores.shape[1]))
     for index, (factor, share, count) in enumerate(tests):
@@ -148,6 +144,26 @@ def correlation_with_totals(result: PCA) -> float | None:
     return r if r >= _LEAST_CORRELATION and sizes.max() >= _LEAST_TOTAL_RATIO * sizes.min() else None
 
 
+def _annotation_tests(name: str, levels: list[str], codes: Indices, scores: Array) -> list[_Test] | None:
+    """As a number, as groups or as both. Empty if it does not vary, and None if nearly every text is unique."""
+    is_filled = np.array([bool(level.strip()) for level in levels])
+    present, count = is_filled[codes], int(is_filled.sum())
+    codes, scores, n = codes[present], scores[present], int(present.sum())
+    if count < 2 or n < _LEAST_ROWS:
+        return []
+    is_group = count <= _MOST_LEVELS_PER_ROW * n
+    tests = []
+    if (numbers := annotation_numbers(levels)) is not None:
+        is_coded = is_group and is_whole(numbers)
+        is_only_group = is_coded and (count == 2 or mentions_group(name))
+        is_group = is_only_group or (is_coded and count <= _MOST_CODES)
+        if not is_only_group:
+            tests.append((Factor(name), _correlations(numbers[codes], scores) ** 2, n))
+    if is_group:
+        tests.append((Factor(name, count), _eta_squared(codes, scores), n))
+    return tests or None
+
+
 def _totals(result: PCA) -> Array | None:
     """The totals as the analysis feels them: in logs, if it is. None unless they mean something and differ."""
     prepared = result.prepared
@@ -170,5 +186,5 @@ def _correlations(numbers: Array, scores: Array) -> Array:
 
 
 def _eta_squared(codes: Indices, scores: Array) -> Array:
-    counts = np.bincount(codes)
+    counts = np.maximum(np.bincount(codes), 1)
     return np.array([(np.bincount(codes, column) ** 2 / counts).sum() for column in _unit_columns(scores).T])

@@ -62,7 +62,10 @@ def usual_steps(values: Array, kind: Kind) -> Options:
 
 
 def column_positions(table: Table, columns: Indices | None = None) -> Array | None:
-    """The number in each name, where all are written alike, as 400 or `400 nm` is. Unnamed columns count from 1."""
+    """The number in each name, if all are written alike, as 400 or `400 nm`, and they run one way.
+
+    Unnamed columns count from 1.
+    """
     columns = np.arange(table.shape[1]) if columns is None else columns
     if not table.column_labels:
         return columns.astype(np.float64) + 1
@@ -74,13 +77,14 @@ def column_positions(table: Table, columns: Indices | None = None) -> Array | No
             return None
         numbers.append(match[2])
     positions = np.array(numbers, float)
-    return positions if np.isfinite(positions).all() else None
+    is_monotonic = (positions[1:] > positions[:-1]).all() or (positions[1:] < positions[:-1]).all()
+    return positions if is_monotonic and np.isfinite(positions).all() else None
 
 
 def spectral_axis(table: Table, columns: Indices | None = None) -> Array | None:
     """The columns' positions along a continuous axis, such as wavelengths; None if they are separate things.
 
-    Numbered genes are separate. An axis runs one way, and has smooth rows or plain numbers in even steps.
+    Numbered genes are separate. An axis has smooth rows or plain numbers in even steps.
     """
     columns = np.arange(table.shape[1]) if columns is None else columns
     if len(columns) < _LEAST_CHANNELS:
@@ -90,10 +94,7 @@ def spectral_axis(table: Table, columns: Indices | None = None) -> Array | None:
     is_smooth = _is_smooth(table.values[np.ix_(_evenly(table.shape[0], _SAMPLED_ROWS), columns[:_SAMPLED])])
     if not (is_plain or is_smooth) or (positions := column_positions(table, columns)) is None:
         return None
-    steps = np.diff(positions) * np.sign(positions[-1] - positions[0])
-    if not (steps > 0).all():
-        return None
-    low, high = np.quantile(steps, [0.02, 0.98])
+    low, high = np.quantile(np.abs(np.diff(positions)), [0.02, 0.98])
     return positions if is_smooth or high <= 2 * low else None
 
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from ..errors import InputError
 from ..labels import Labels
+from ..linalg.centring import column_means
 from ..linalg.lengths import matrix_lengths
 from ..linalg.shifted import Shifted
 from ..phrases import listing
@@ -131,11 +132,11 @@ class Prepared(Frozen):
         None where adding up means little: with a negative entry, or a variable that makes half of the sum.
         """
         values = take(known_values(self.table), self.rows, self.candidates)
+        if np.fmin.reduce(values, axis=None) < 0:
+            return None
         with np.errstate(over="ignore", invalid="ignore", divide="ignore"):
-            sums = np.sum(values, axis=0, where=~np.isnan(values))
-            if np.fmin.reduce(values, axis=None) < 0 or not sums.max() < sums.sum() / 2 < np.inf:
-                return None
-            return relative_totals(values, values)
+            means = column_means(np.nan_to_num(values) if self.filled else values)
+            return relative_totals(values, values) if means.max() < means.sum() / 2 < np.inf else None
 
     def groups(self, column: str | None) -> tuple[list[str], Indices]:
         """The sorted levels of a text column among the active rows, and each row's level. None is one group."""

@@ -7,7 +7,8 @@ from fourspaces.core import PCA, outliers, parallel_analysis, parallel_seconds
 from fourspaces.core.phrases import counted
 from fourspaces.core.stats.parallel import DRAWS, ParallelAnalysis
 from fourspaces.figures.pca.diagnostics import outliers_scene, scree_scene
-from fourspaces.figures.pca.variables import MOST_NAMED, curves_scene, variables_scene
+from fourspaces.figures.pca.profiles import directions_scene
+from fourspaces.figures.pca.variables import MOST_NAMED, variables_scene
 from fourspaces.figures.scene import Scene
 from fourspaces.shell import controls, scene, tables, text
 from fourspaces.shell.decomposition import LEADING, PATIENCE_SECONDS
@@ -28,11 +29,15 @@ MODEL = Number(
 def scree(fitted: Fitted) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         parallel = _suggest_components(fitted)
+    eigenvalues(fitted.result, parallel)
+
+
+def eigenvalues(result: PCA, parallel: ParallelAnalysis | None) -> None:
     plot, numbers = st.columns([3, 2], gap="medium")
     with plot:
-        scene.show(scree_scene(fitted.result, parallel))
+        scene.show(scree_scene(result, parallel))
     with numbers:
-        tables.show("eigenvalues", results.eigenvalues(fitted.result))
+        tables.show("eigenvalues", results.eigenvalues(result))
 
 
 def scree_for_report(fitted: Fitted) -> list[str | Scene]:
@@ -96,8 +101,8 @@ def outlier_map(fitted: Fitted) -> None:
 
 
 def variable_scenes(fitted: Fitted, components: list[int]) -> list[Scene]:
-    result = fitted.signed(max(components) + 1)
-    curves = [curves_scene(result, components)] if len(result.variables) > MOST_NAMED else []
+    result, positions = fitted.signed(max(components) + 1), fitted.positions
+    curves = [] if positions is None else [directions_scene(result, components, positions)]
     return [*curves, variables_scene(result, components[:2])]
 
 

@@ -4,8 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from fourspaces.core import PCA, InputError, dominant_variable
-from fourspaces.core.phrases import shorten
+from fourspaces.core import PCA, InputError
 from fourspaces.figures.pca.variables import MOST_NAMED
 from fourspaces.figures.scene import Scene
 from fourspaces.shell import controls, scene, snippet, tables, text
@@ -13,19 +12,35 @@ from fourspaces.shell.dataset import Dataset
 from fourspaces.shell.session import session
 from fourspaces.shell.settings import Choice, Scope, tab_setting
 
-from . import diagnostics, export, plot_controls, preprocessing, results, selection
+from . import (
+    covariance_input,
+    diagnostics,
+    drivers,
+    export,
+    findings,
+    loadings,
+    plot_controls,
+    preprocessing,
+    profiles,
+    results,
+    selection,
+    subspaces,
+)
 from .fitted import Fitted
-from .views import VIEWS, View
+from .views import VIEWS, Picture, View
 
 EXAMPLE = "penguins"
 
 _MOST_IN_A_BIPLOT = 12
-_LEAST_FEATURES = 200
+_LEAST_IN_A_PROFILE = 4
 
 VIEW = Choice("view", "View", {name: view.title for name, view in VIEWS.items()}, scope=Scope.PLACE)
 TAB = tab_setting(
     scree="Scree",
+    drivers="Drivers",
     variables="Variables",
+    loadings="Loadings",
+    profiles="Profiles",
     outliers="Outliers",
     tables="Tables",
     tools="Other tools",
@@ -34,12 +49,21 @@ TAB = tab_setting(
 
 
 def render(dataset: Dataset) -> None:
+    if dataset.samples.is_covariance:
+        covariance_input.render(dataset, TAB)
+        return
+    # Words that come and go stand below the toolbar, so that they never move an open popover.
     heading = st.container(gap=None)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         fitted, checks = preprocessing.analyse(dataset)
         fitted, result = plot_controls.with_flips(fitted), fitted.result
-        picture = _choose_view(result).draw(fitted)
-        warning = _offer_standardising(fitted)
+        view = _choose_view(result)
+        picture = view.draw(fitted)
+        if teaches := not dataset.is_private:
+            with st.container(horizontal_alignment="right"):
+                text.formula(subspaces.FORMULA, width="content")
+    components = picture.components or list(range(min(2, result.k)))
+    driver = findings.find_driver(fitted)
     with heading:
         try:
             for check in checks:
@@ -48,29 +72,42 @@ def render(dataset: Dataset) -> None:
             # Above the toolbar, where the open popover does not cover it.
             text.problem(str(typo))
             return
-        text.finding(*picture.finding, note=" ".join([result.description, *fitted.notes]))
-        if warning:
-            text.line(warning)
-        _suggest_transposing(dataset, picture.colour)
+        # The turned line has a PC1 of its own.
+        about = [] if view is VIEWS["turn"] else components
+        text.finding(*findings.headline(fitted, picture.finding, driver, about), note=result.description)
+    findings.advise(driver, fitted.notes)
     scene.show(picture.scene, picture.on_pick)
-    components = picture.components or list(range(min(2, result.k)))
     with st.container():
         text.note(" ".join(picture.notes))
+        if teaches:
+            subspaces.explain(result)
         if picture.scene.pick:
             selection.render(fitted, components)
     session().shown.extras.append(partial(_for_report, fitted, components))
-    is_wide = len(result.variables) > max(MOST_NAMED, len(result.rows))
-    controls.tabs(
-        TAB.given(default="variables" if is_wide else "scree"),
-        {
-            "scree": partial(diagnostics.scree, fitted),
-            "variables": partial(diagnostics.variables, fitted, components),
-            "outliers": partial(diagnostics.outlier_map, fitted),
-            "tables": partial(results.render, fitted, picture.colour),
-            "tools": partial(export.in_other_tools, fitted),
-            "python": partial(export.in_python, fitted),
-        },
-    )
+    _tabs(fitted, picture, components)
+
+
+def _tabs(fitted: Fitted, picture: Picture, components: list[int]) -> None:
+    result = fitted.result
+    panels = {
+        "scree": partial(diagnostics.scree, fitted),
+        "drivers": partial(drivers.render, fitted),
+        "variables": partial(diagnostics.variables, fitted, components),
+        "loadings": partial(loadings.render, fitted, picture.groups),
+        "profiles": partial(profiles.render, fitted, picture.colour, picture.groups, components),
+        "outliers": partial(diagnostics.outlier_map, fitted),
+        "tables": partial(results.render, fitted, picture.colour),
+        "tools": partial(export.in_other_tools, fitted),
+        "python": partial(export.in_python, fitted),
+    }
+    if fitted.is_bare:
+        del panels["drivers"], panels["loadings"]
+    if len(result.variables) < _LEAST_IN_A_PROFILE:
+        del panels["profiles"]
+    usual = "variables" if len(result.variables) > max(MOST_NAMED, len(result.rows)) else "scree"
+    if fitted.dataset.is_private and drivers.has_annotations(fitted):
+        usual = "drivers"
+    controls.tabs(TAB.given(default=usual), panels)
 
 
 def _choose_view(result: PCA) -> View:
@@ -85,31 +122,11 @@ def _choose_view(result: PCA) -> View:
     ]
 
 
-def _offer_standardising(fitted: Fitted) -> str:
-    """A button, and the reason for it, if one variable swamps the rest. An example knows its own units."""
-    example = fitted.dataset.example
-    dominant = fitted.dataset.cached(dominant_variable, fitted.result)
-    if not dominant or (example and not example.standardise):
-        return ""
-    st.button("Standardise", type="primary", on_click=preprocessing.SCALE.set, args=("standardise",))
-    return dominant.message
-
-
-def _suggest_transposing(dataset: Dataset, colour: str | int | None) -> None:
-    """Expression tables and spectra are usually saved with a column for each sample."""
-    table = dataset.samples
-    is_long = table.shape[0] >= max(_LEAST_FEATURES, 2 * table.shape[1])
-    if dataset.is_file and is_long and table.row_labels and not colour and "transpose" not in dataset.choices:
-        text.aside(
-            f"Each point is a row, such as “{shorten(table.row_name(0))}”. "
-            "If the samples are the columns, transpose on the Data page."
-        )
-
-
 def _for_report(fitted: Fitted, components: list[int]) -> list[str | Scene]:
     return [
         *diagnostics.scree_for_report(fitted),
         tables.for_report(results.eigenvalues(fitted.result)),
+        *drivers.for_report(fitted),
         *diagnostics.variable_scenes(fitted, components),
         *results.for_report(fitted),
         tables.for_report(export.comparison(fitted.result), corner=export.TOOL),
