@@ -4,6 +4,8 @@ from urllib.parse import quote
 from xml.etree import ElementTree
 
 import numpy as np
+import pytest
+from PIL import Image
 
 # From data coordinates to the screen.
 _PIXELS = """(plot, [x, y]) => {
@@ -70,9 +72,6 @@ def test_from_a_raw_table_to_a_saved_biplot_and_an_offline_report(visit, shared,
     drawing = ElementTree.parse(user.download(figure.get_by_role("button", name="SVG"))).getroot()
     assert not drawing.findall(".//{*}image")
     assert len(drawing.findall(".//{*}path[@class='point']")) == 342
-    frame = drawing.find(".//{*}clipPath[@class='plotclip']/{*}rect")
-    on_screen = figure.locator(".plotclip rect")
-    assert all(frame.get(side) == on_screen.get_attribute(side) for side in ("width", "height"))
     words = " ".join(drawing.itertext())
     assert all(name in words for name in ("PC1 (68.8%)", "Body Mass (g)", "Gentoo", "95% prediction ellipse"))
 
@@ -83,6 +82,85 @@ def test_from_a_raw_table_to_a_saved_biplot_and_an_offline_report(visit, shared,
     for name in ("biplot", "scree", "variables"):
         user.page.wait_for_selector(f"[data-scene={name}][data-drawn=true] .main-svg")
     assert "core.read_table('penguins_raw.csv')" in user.page.locator("pre").inner_text()
+
+
+def previewed(user):
+    """The preview's own drawing, once it has caught up."""
+    user.page.wait_for_selector(".fs-preview[data-current=true]")
+    return user.page.locator(".fs-preview img").evaluate("async ({ src }) => (await fetch(src)).text()")
+
+
+def saved(user, kind):
+    return user.download(user.page.get_by_role("button", name=f"Save {kind}"))
+
+
+def dots(drawing):
+    """The rows' places in the frame, in the order drawn."""
+    places = (dot.get("transform") for dot in drawing.findall(".//{*}path[@class='point']"))
+    return np.array([re.findall(r"[-\d.]+", place) for place in places], float)
+
+
+def test_the_files_are_the_preview_at_the_stated_size_on_white(visit):
+    user = visit("/pca?width=85&dpi=300&type-size=7&colours=species:Gentoo:123456", color_scheme="dark")
+    fill(user.click("Figure").click("Preview for print"), "Title", "<b>Birds</b> & co")
+    text = previewed(user)
+    drawing = ElementTree.parse(saved(user, "SVG")).getroot()
+    assert np.array_equal(dots(drawing), dots(ElementTree.fromstring(text)))
+    assert "<b>Birds</b> & co" in drawing.itertext() and "rgb(18, 52, 86)" in text
+    height = float(drawing.get("height").removesuffix("mm"))
+    assert drawing.get("width") == "85mm" and f"85 × {height:g} mm" in user.text
+    points_per_unit = 85 / 25.4 * 72 / float(drawing.get("viewBox").split()[2])
+    sizes = {float(size) for size in re.findall(r'font-size(?:: |=")([\d.]+)', text)}
+    assert [size * points_per_unit for size in sizes] == [pytest.approx(7)]
+    assert "non-scaling-stroke" not in text
+
+    scores = np.vstack([np.c_[trace["x"], trace["y"]] for trace in user.traces("biplot") if "text" in trace])
+    (across, _), (up, _) = (np.polyfit(scores[:, k], dots(drawing)[:, k], 1) for k in range(2))
+    assert across == pytest.approx(-up, rel=1e-3)
+    frame = drawing.find(".//{*}clipPath[@class='plotclip']/{*}rect")
+    assert (
+        np.ptp(dots(drawing), axis=0) > [0.7 * float(frame.get(side)) for side in ("width", "height")]
+    ).all()
+    # The arrows, which the app draws, start where plotly's zero lines cross.
+    zero = [
+        re.findall(r"[\d.]+", line.get("transform"))
+        for line in drawing.findall(".//*[@class]")
+        if "zl " in line.get("class")
+    ]
+    tail = re.findall(r"[\d.]+", drawing.find("./{*}g/{*}svg[2]/{*}path").get("d"))[:2]
+    assert np.allclose(np.array(zero, float).sum(axis=0), np.array(tail, float), atol=0.2)
+
+    picture = Image.open(saved(user, "PNG"))
+    assert picture.size == (1004, round(height / 25.4 * 300))
+    assert picture.info["dpi"] == pytest.approx((300, 300), abs=0.02)
+    greys = np.array(picture.convert("L"))
+    assert greys[0, 0] == greys[-1, -1] == 255 and greys[-60:].min() == 0
+
+
+def test_a_click_in_the_legend_hides_a_group_with_its_ellipse_everywhere(visit):
+    user = visit("/pca?view=scores&preview=1&labels=island&height=70")
+    assert "Biscoe" in previewed(user)
+    for species in ("Adelie", "Gentoo"):
+        user.scene("scores").locator(".legend .traces", has_text=species).locator(".legendtoggle").click()
+        user.page.wait_for_url(re.compile(f"hide=.*{species}"))
+        user.settle()
+    drawing = ElementTree.parse(saved(user.reload(), "SVG")).getroot()
+    assert drawing.get("height") == "70mm" and len(dots(drawing)) == 68
+    assert len(drawing.findall(".//{*}path[@class='js-line']")) == 2  # One ellipse, and its key
+    assert {"Dream", "Chinstrap"} <= {*drawing.itertext()} and not {"Biscoe", "Gentoo"} & {
+        *drawing.itertext()
+    }
+
+
+def test_the_script_is_copied_without_the_clipboard_api_and_names_the_file_on_disk(visit, tmp_path):
+    (tmp_path / 'a "b".csv').write_text(samples(list("uvwxyz")))
+    user = visit("/pca").upload(tmp_path / 'a "b".csv').click("Python")
+    user.page.evaluate("delete Navigator.prototype.clipboard")
+    user.page.get_by_role("button", name="Copy", exact=True).click()
+    box = user.page.get_by_label("Matrix as text")
+    box.press("Control+v")
+    assert box.input_value().strip() == user.page.locator("pre code").text_content().strip()
+    assert repr('a "b".csv') in box.input_value()
 
 
 def test_the_lasso_selects_among_all_rows_not_only_those_drawn(visit, tmp_path):
