@@ -16,7 +16,7 @@ from .session import Formula, Shown, session
 
 _ROW_GAP = re.compile(r"(\\\\\[.*?\] )+")
 _STYLES = """
-pre { padding: 1rem; overflow-x: auto; background: #f4f4f4; }
+pre { padding: 1rem; overflow-x: auto; background: #f4f4f4; user-select: all; }
 math { font-size: 1.15em; padding: 0.2rem 0; overflow-x: auto; }
 /* Brackets stretch only in a mathematical font, which not every computer has. */
 mo:has(+ mtable), mo + mtable + mo { display: none; }

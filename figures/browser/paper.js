@@ -48,14 +48,12 @@ function onShow(pane, theme, isOneSize) {
 
 const span = ({ range }) => Math.abs(range[1] - range[0]);
 
-// To keep the axes equal the screen widens one range about its middle. Any other change is the user's zoom.
-function isZoomed(live, given) {
-  const changes = ["xaxis", "yaxis"].map((name) =>
-    live[name].range.map((end, i) => (end - given[name].range[i]) / span(given[name])),
-  );
-  const isKept = ([low, high]) => Math.abs(low) + Math.abs(high) < 1e-3;
-  return !changes.some(isKept) || changes.some(([low, high]) => Math.abs(low + high) > 1e-3 || high < -1e-3);
-}
+// To keep the axes equal the screen widens ranges about their middles. Any other change is the user's zoom.
+const isZoomed = (live, given) =>
+  ["xaxis", "yaxis"].some((name) => {
+    const [low, high] = live[name].range.map((end, i) => (end - given[name].range[i]) / span(given[name]));
+    return Math.abs(low + high) > 1e-3 || high < -1e-3;
+  });
 
 // Gives the figure a journal's look, cropped to its data. Returns the shape that its frame asks for.
 function frame({ data, layout }, given) {
@@ -141,7 +139,10 @@ function picture({ plot, marks, shape }, variables) {
   const wanted = marks.filter((mark) => mark.label && mark.kind !== "Handle").length;
   const unwritten = wanted - layer.querySelectorAll("text").length;
   separateHalos(layer);
-  return { parts: [new DOMParser().parseFromString(text, "image/svg+xml").documentElement, layer], unwritten };
+  const still = new DOMParser().parseFromString(text, "image/svg+xml").documentElement;
+  // Plotly sets an axis title against the very edge, and a little over it.
+  still.setAttribute("overflow", "visible");
+  return { parts: [still, layer], unwritten };
 }
 
 function titleLines(title, width) {

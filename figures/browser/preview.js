@@ -40,11 +40,10 @@ class Preview {
   show({ drawing, millimetres, pixels, dpi, unwritten }) {
     URL.revokeObjectURL(this.image.src);
     this.image.src = URL.createObjectURL(asFile(drawing));
-    const lacking = unwritten === 1 ? "1 label has" : `${unwritten} labels have`;
     this.facts.textContent = [
       `${millimetres.join(" × ")} mm, with ${paperOf(this.scene).type_size} pt type.`,
       `The PNG has ${pixels.join(" × ")} pixels at ${dpi} dpi.`,
-      unwritten ? `${lacking} no room. A larger figure or smaller type fits more.` : "",
+      unwritten ? "Labels with no room are left out. A larger figure or smaller type fits more." : "",
       "Zoom or turn the picture below, or click its legend, and the files follow.",
     ].filter(Boolean).join("\n");
     this.root.dataset.current = "true";

@@ -29,14 +29,13 @@ class Quantity:
     values: Callable[[PCA], Array]
     is_of_rows: bool = False
 
-    def table(self, fitted: Fitted, k: int) -> Table:
+    def table(self, fitted: Fitted, k: int, is_annotated: bool = False) -> Table:
+        """Rows keep their IDs. Other annotations would push the numbers out of sight, so they are for files."""
         result = fitted.signed(k)
-        values = self.values(result)
-        if self.is_of_rows:
-            return Table(
-                values, result.row_names, _names(k), _identifiers(result) | result.prepared.annotations
-            )
-        return Table(values, result.variable_names, _names(k))
+        if not self.is_of_rows:
+            return Table(self.values(result), result.variable_names, _names(k))
+        texts = _identifiers(result) | (result.prepared.annotations if is_annotated else {})
+        return Table(self.values(result), result.row_names, _names(k), texts)
 
 
 QUANTITIES = {
@@ -117,8 +116,21 @@ def render(fitted: Fitted, colour: str | int | None) -> None:
 
 
 def show(name: str, fitted: Fitted) -> None:
-    quantity = QUANTITIES[name]
-    tables.show_leading(name, partial(quantity.table, fitted), fitted.result.k, corner=quantity.title)
+    quantity, count = QUANTITIES[name], fitted.result.k
+    if not quantity.is_of_rows:
+        tables.show_leading(name, partial(quantity.table, fitted), count, corner=quantity.title)
+        return
+    listed = min(count, _LISTED)
+    most = min(count, max(listed, tables.MOST_DOWNLOADED // len(fitted.result.rows)))
+    whole = partial(quantity.table, fitted, most, is_annotated=True)
+    tables.show(name, quantity.table(fitted, listed), whole, corner=quantity.title)
+    extra = " and the rows' annotations" if fitted.result.prepared.annotations else ""
+    if count > listed or extra:
+        text.aside(
+            f"The file has {most:,} of the {count:,} components{extra}."
+            if most < count
+            else f"The file has every component{extra}."
+        )
 
 
 def for_report(fitted: Fitted) -> list[str]:
@@ -140,8 +152,9 @@ def of_rows(result: PCA, rows: Indices, values: Array, names: list[str]) -> Tabl
 
 
 def _identifiers(result: PCA) -> dict[str, list[str]]:
-    """For the analysed rows, the whole numbers that name them and were left out of the analysis, as text."""
-    table, found = result.prepared.table, {}
+    """For the analysed rows, the annotations and unanalysed whole numbers under a name such as `ID`, as text."""
+    table = result.prepared.table
+    found = {name: texts for name, texts in result.prepared.annotations.items() if is_identifier(name)}
     for column in np.setdiff1d(np.arange(table.shape[1]), result.variables)[:_MOST_SEARCHED].tolist():
         name = table.column_name(column)
         if is_identifier(name) and is_whole(numbers := table.values[result.rows, column]):

@@ -197,3 +197,9 @@ def test_the_script_survives_odd_names_and_a_windows_console(tmp_path):
     assert rb"\u03bc11\u2192" in printed
     assert script_spec(tmp_path) == page_spec(page)
     assert "rgba(18,52,86," in str(page_spec(page))
+
+
+def test_the_manuals_script(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    exec(re.search(r"(?s)```python\n(.*?)```", (ROOT / "docs" / "figures.md").read_text("utf-8"))[1], {})
+    assert "rgba(0,139,139," in (tmp_path / "penguins.html").read_text("utf-8")
