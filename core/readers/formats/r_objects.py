@@ -13,7 +13,10 @@ from ...errors import InputError
 from ...limits import check_cells
 from ..tables.grid import as_text, tidy
 
+VECTORS = ("LGL", "INT", "REAL", "CPLX", "STR")
+
 _LATIN1 = 1 << 2
+_SECONDS = {"Date": 86_400, "POSIXct": 1}
 
 
 class RValue:
@@ -55,6 +58,32 @@ class RValue:
         if isinstance(self.node.value, np.ndarray):
             return ["" if value != value else as_text(value) for value in self.numbers().ravel("F").tolist()]
         return [_text(node) for node in self.node.value] if self.type == "STR" else None
+
+    def named(self) -> dict[str, "RValue"]:
+        """The slots of an S4 object, the variables of an environment, or the named members of a list."""
+        if self.type == "ENV":
+            frame, table = RValue(self.node.value.frame), RValue(self.node.value.hash_table)
+            chains = [frame, *(table.members() if table.type == "VEC" else ())]
+            return dict(pair for chain in chains for pair in chain.pairs())
+        if self.type == "VEC":
+            return dict(zip(self.names() or (), self.members(), strict=False))
+        return self.attributes
+
+    def find(self, *path: str) -> "RValue | None":
+        """What lies at a path of `named` parts, if anything."""
+        part = self.named().get(path[0])
+        return part.find(*path[1:]) if part and path[1:] else part
+
+    def values(self) -> Any:
+        """A vector or array as numbers, times, or an object array of texts."""
+        if self.type == "STR":
+            return np.array(self.texts(), object).reshape(self.shape, order="F")
+        numbers = self.numbers()
+        if "factor" in self.classes:
+            return np.array(["", *(self.names("levels") or ())], object)[np.nan_to_num(numbers).astype(int)]
+        if unit := next((_SECONDS[one] for one in self.classes if one in _SECONDS), None):
+            return np.where(np.isfinite(numbers), numbers * float(unit), np.nan).round().astype("M8[s]")
+        return numbers
 
     def numbers(self) -> Any:
         """A vector or array in its shape, with NaN for NA."""
