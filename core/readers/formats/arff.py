@@ -8,7 +8,7 @@ import numpy as np
 from ...errors import InputError
 from ...limits import check_cells
 from ...phrases import counted, shorten
-from ..tables.grid import NUMBER, WORD
+from ..tables.grid import NUMBER, WORD, tidy
 from .delimited import text_grid
 from .items import Frame, Stored
 from .text import lines_in_utf8
@@ -16,16 +16,18 @@ from .text import lines_in_utf8
 _QUOTED = r"""'(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+\""""
 _ATTRIBUTE = re.compile(rf"(?im)^[ \t]*@attribute[ \t]+({_QUOTED}|[^\s{{]+)[ \t]*(.*)")
 _VALUE = re.compile(rf"{_QUOTED}|[^\s,{{}}]+")
+_BETWEEN_COMMAS = re.compile(rf"{_QUOTED}|[^\s,][^,]*")
 _QUOTED_OR_COMMENT = re.compile(rf"(?<![^\s,{{])(?:({_QUOTED})|%.*)")
 _SPARSE_ENTRY = re.compile(rf"(\d+)\s+({_VALUE.pattern})")
 
 
 class _Attribute(NamedTuple):
-    """`unlisted` is its value in a sparse row that leaves it out."""
+    """`levels` are those of a nominal one. `unlisted` is its value in a sparse row that leaves it out."""
 
     name: str
     is_numeric: bool
     unlisted: str
+    levels: frozenset[str] = frozenset()
 
 
 def open_arff(data: bytes) -> list[Stored]:
@@ -51,18 +53,21 @@ def open_arff(data: bytes) -> list[Stored]:
     is_numeric = np.array([one.is_numeric for one in attributes]) & ~is_worded
     if (words := (grid.kinds == WORD) & is_numeric).any():
         row, at = divmod(int(words.argmax()), len(attributes))
-        raise InputError(
-            f"Line {numbers[row]:,} has “{shorten(grid.text(row, at)[0])}” for “{attributes[at].name}”, "
-            "which is declared as numeric."
-        )
+        raise _misfit(numbers[row], grid.text(row, at)[0], attributes[at], "which is declared as numeric")
     frame = pd.DataFrame(grid.numbers)
     for at in np.flatnonzero(~is_numeric).tolist():
-        texts: Any = pd.Categorical(
-            [None if text == "?" else text for text in grid.text(np.arange(len(rows)), at)]
-        )
-        frame.isetitem(at, texts)
+        texts, levels = grid.text(np.arange(len(rows)), at), attributes[at].levels
+        if levels and (undeclared := set(texts) - levels - {"?", ""}):
+            row = next(row for row, text in enumerate(texts) if text in undeclared)
+            raise _misfit(numbers[row], texts[row], attributes[at], "which declares no such value")
+        column: Any = pd.Categorical([None if text == "?" else text for text in texts])
+        frame.isetitem(at, column)
     frame = frame.set_axis([one.name for one in attributes], axis=1)
     return [Frame("table", frame.shape, lambda: frame)]
+
+
+def _misfit(line: int, text: str, attribute: _Attribute, reason: str) -> InputError:
+    return InputError(f"Line {line:,} has “{shorten(text)}” for “{attribute.name}”, {reason}.")
 
 
 def _attribute(name: str, declaration: str) -> _Attribute:
@@ -71,8 +76,16 @@ def _attribute(name: str, declaration: str) -> _Attribute:
         raise InputError(f"The attribute “{name}” holds a table in each row. Save one value in each cell.")
     if kind.startswith(("numeric", "real", "integer")):
         return _Attribute(name, True, "0")
-    first = _VALUE.search(declaration) if kind.startswith("{") else None
-    return _Attribute(name, False, first[0] if first else "?")
+    listed = _without_comment(declaration).strip().removesuffix("}")[1:] if kind.startswith("{") else ""
+    levels = _values(listed)
+    return _Attribute(
+        name, False, levels[0] if levels else "?", frozenset(tidy(_unquoted(one)) for one in levels)
+    )
+
+
+def _values(line: str) -> list[str]:
+    """Values stand between commas, or between spaces and tabs in a line that has no comma."""
+    return [value.strip() for value in (_BETWEEN_COMMAS if "," in line else _VALUE).findall(line)]
 
 
 def _unquoted(value: str) -> str:
@@ -97,7 +110,7 @@ def _as_csv(number: int, line: str, attributes: list[_Attribute]) -> str:
     elif "," in line and not any(mark in line for mark in "'\"\t"):
         return line.removesuffix(",")
     else:
-        values = _VALUE.findall(line)
+        values = _values(line)
     return ",".join(
         '"' + _unquoted(one).replace('"', '""') + '"' if one[0] in "'\"" else one for one in values
     )

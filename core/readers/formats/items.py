@@ -259,11 +259,13 @@ class Unsupported(Stored):
 
     kind = "unsupported"
 
-    def __init__(self, name: str, reason: str, shape: tuple[int, ...] = ()) -> None:
+    def __init__(
+        self, name: str, reason: str, shape: tuple[int, ...] = (), standing: Standing = Standing.ORDINARY
+    ) -> None:
         def refuse() -> None:
             raise InputError(reason)
 
-        super().__init__(name, shape, refuse)
+        super().__init__(name, shape, refuse, standing=standing)
 
     def is_candidate(self) -> bool:
         return False

@@ -112,6 +112,12 @@ def _assays(name: str, experiment: Experiment) -> Iterator[Stored]:
     standing = Standing.DECLARED
     for title, assay in experiment.assays.items():
         if (shape := _matrix_shape(assay.matrix)) and 0 not in shape:
+            if standing is Standing.DECLARED and shape[1] < len(experiment.samples or ()):
+                split = (
+                    f"The cells of “{name}” are split among layers. Choose one, or save it after JoinLayers."
+                )
+                yield Unsupported(name, split, standing=standing)
+                standing = Standing.ORDINARY
             load = partial(_assay, assay, experiment)
             yield from stored_matrix(
                 f"{name}${title}", shape, np.dtype(float), load, samples_in="columns", standing=standing

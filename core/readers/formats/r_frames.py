@@ -62,15 +62,18 @@ def frame_columns(frame: RValue, height: int, prefix: str = "") -> Iterator[tupl
 
 def _labelled(column: RValue) -> tuple[Any, ValueLabels]:
     """A column's values, and the labels that haven keeps from SPSS or Stata. Its missing codes are gaps."""
-    values, declared = column.values(), column.attributes
     if "haven_labelled" not in column.classes:
-        return values, {}
-    if column.type != "STR":
+        return column.values(), {}
+    declared = column.attributes
+
+    def with_gaps(codes: RValue) -> Any:
+        values = codes.values()
+        if codes.type == "STR":
+            return values
         low, high = declared["na_range"].numbers() if "na_range" in declared else (np.inf, np.inf)
         missing = np.isin(values, declared["na_values"].numbers() if "na_values" in declared else [])
-        values = np.where(missing | ((low <= values) & (values <= high)), np.nan, values)
-    if "labels" not in declared:
-        return values, {}
-    return values, dict(
-        zip(declared["labels"].values().tolist(), declared["labels"].names() or (), strict=True)
-    )
+        return np.where(missing | ((low <= values) & (values <= high)), np.nan, values)
+
+    labels = declared.get("labels")
+    pairs = zip(with_gaps(labels).tolist(), labels.names() or (), strict=True) if labels else ()
+    return with_gaps(column), dict(pairs)

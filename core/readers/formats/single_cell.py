@@ -171,9 +171,7 @@ def _matrix(
         node = nodes[path]
         dtype = (node if is_dataset(node) else nodes[f"{path}/data"]).dtype
     except InputError as error:
-        refused = Unsupported(name, str(error))
-        refused.standing = standing
-        return [refused]
+        return [Unsupported(name, str(error), standing=standing)]
     shape = _shape(node) or ()
 
     def load() -> Labelled:

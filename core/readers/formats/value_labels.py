@@ -30,6 +30,8 @@ def labelled_frame(name: str, frame: Any, labels: Mapping[int, ValueLabels]) -> 
     for at, own in labels.items():
         column, title = frame.iloc[:, at], as_text(frame.columns[at])
         observed = set(column.dropna().unique().tolist())
+        if not _codes(own) and column.dtype.kind in "iuf":
+            continue
         if column.dtype.kind not in "iuf":
             off = None
         elif scales[at] and users[scales[at]] >= _FEWEST_ITEMS:

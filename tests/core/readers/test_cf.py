@@ -7,8 +7,9 @@ import numpy as np
 import pytest
 from numpy import nan
 from numpy.testing import assert_array_equal
+from scipy.io import netcdf_file
 
-from fourspaces.core import InputError, read_table
+from fourspaces.core import InputError, open_source, read_table
 from fourspaces.core.readers.isolated import IsolatedSource
 
 
@@ -56,3 +57,42 @@ def test_the_notes_give_the_files_own_numbers():
             "Stored numbers are multiplied by 0.1, and 5 is added, as the file declares.",
         ]
     assert read_table(hdf5([1, 2], scale_factor=1, _FillValue=nan)).notes == []
+
+
+@pytest.mark.parametrize("is_record", [False, True])
+def test_gaps_in_a_compound_dataset(is_record):
+    dtype = [("name", "S1"), ("n", "i2"), ("x", "f4", 2)]
+    records = np.array([("a", -9, [1, 1e20]), ("b", 2, [-9, 4])], dtype)
+    marks = (
+        {"_FillValue": np.array(("", -9, [1e20, 1e20]), dtype)}
+        if is_record
+        else {"missing_value": [-9, 1e20]}
+    )
+    table = read_table(hdf5(records, **marks))
+    assert_array_equal(table.values, [[nan, 1, nan], [2, -9 if is_record else nan, 4]])
+    assert "-9 or 1e+20" in table.notes[0]
+
+
+def test_coordinates_are_not_the_data():
+    with h5py.File(file := io.BytesIO(), "w") as opened:
+        opened.update(time=np.arange(9.0), time_bounds=np.ones((9, 2)), flags=np.ones(9), z=np.arange(9.0))
+        opened["time"].make_scale()
+        opened["time"].attrs["bounds"] = "time_bounds"
+        opened["z"].attrs["ancillary_variables"] = "flags"
+    assert open_source(file).default == "z"
+
+
+def test_nexus_names_its_signal():
+    with h5py.File(file := io.BytesIO(), "w") as opened:
+        opened.update({"entry/data/counts": np.eye(2), "entry/mask": np.eye(9)})
+        opened["entry/data"].attrs.update(NX_class="NXdata", signal="counts")
+    assert open_source(file).default == "entry.data.counts"
+
+
+def test_classic_netcdf(tmp_path):
+    with netcdf_file(tmp_path / "a.nc", "w") as file:
+        file.createDimension("t", 3)
+        file.createVariable("t", "d", ["t"])[:] = [0, 1, 2]
+        depth = file.createVariable("depth", "h", ["t"])
+        depth[:], depth.scale_factor = [2, -32767, 5], 0.5
+    assert_array_equal(read_table(tmp_path / "a.nc").values.ravel(), [1, nan, 2.5])

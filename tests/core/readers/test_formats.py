@@ -22,6 +22,7 @@ from numpy.testing import assert_array_equal
 from PIL import Image
 
 from fourspaces.core import InputError, Item, list_items, open_source, read_array, read_table
+from fourspaces.core.decisions import Kind
 from fourspaces.core.limits import MAX_FILE_BYTES
 
 CUBE = np.arange(24).reshape(2, 3, 4)
@@ -143,6 +144,35 @@ def test_groups_whose_members_differ_in_length():
     assert source.labels("D(:).side") == ["left", "right"]
     with pytest.raises(InputError, match="differ in size"):
         source.array("D(:).A")
+
+
+def test_like_trials_open_together():
+    trials = np.array([(np.full((length, 3), length),) for length in (2, 4, 3)], [("A", "O")])
+    table = read_table(mat(D=trials, W=np.ones((5, 3))))
+    assert table.values[:, 0].tolist() == [2, 2, 4, 4, 4, 4, 3, 3, 3]
+    assert table.decisions[0].options == ({"item": "W"},)
+    assert table.decisions[1].kind is Kind.ALL_MEMBERS
+    numbered = {f"trial_{number}": np.full((1, 2), number) for number in (10, 9, 1, 2, 3)}
+    assert read_table(written(lambda file: np.savez(file, **numbered))).values[:, 0].tolist() == [
+        1,
+        2,
+        3,
+        9,
+        10,
+    ]
+
+
+def test_unlike_arrays_are_no_trials():
+    pair = np.array([None, None])
+    pair[:] = np.ones((4, 3)), np.ones((4, 1))
+    assert open_source(mat(C=pair)).default == "C{1}"
+    assert open_source(mat(X1=np.eye(2), X2=np.eye(2))).default == "X1"
+
+
+def test_feather():
+    frame = pd.DataFrame({"g": pd.Categorical(["a", "a", None]), "x": [1.5, 2, 3]})
+    table = read_table(written(frame.to_feather))
+    assert (table.values.ravel().tolist(), table.annotations) == ([1.5, 2, 3], {"g": ["a", "a", ""]})
 
 
 def test_cell_array_of_names_and_numbers_is_a_sheet():

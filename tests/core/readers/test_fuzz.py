@@ -1,7 +1,9 @@
 """Any input gives a Table or an InputError."""
 
+import gzip
 import io
 import random
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -44,6 +46,9 @@ TEXTS = [
     "# name: A\n# type: matrix\n# rows: 1\n# columns: 2\n 1 2\n",
     "%%MatrixMarket matrix coordinate real symmetric\n2 2 2\n1 1 1.5\n2 1 3\n",
     "%%MatrixMarket matrix array real symmetric\n2 2\n1\n2\n3\n",
+    "#1.3\n2\t2\t1\t1\nid\tx\ta\tb\ndose\tna\t0\t5\ng1\tu\t1\t2\ng2\tv\t3\t4\n",
+    "@relation r\n@attribute x real\n@attribute c {a,'b c'}\n@data\n1,a\n2,'b c'\n{0 3}\n",
+    '[{"a": 1, "b": "x"}, {"a": 2.5, "b": null}]',
 ]
 CHOICES = {
     "cells": ["A1:B2", "B2:Z9", "3:4", "B:B"],
@@ -127,3 +132,14 @@ def test_damaged_mat_files(seed):
             data[rng.randrange(128, len(data))] = rng.choice([0, 1, 2, 5, 8, 14, 15, 17, 127, 255])
         read += tables_in(bytes(data))
     assert read > 20
+
+
+@pytest.mark.parametrize("name", ["frame.rds", "containers.RData"])
+def test_damaged_r_files(name):
+    whole = gzip.decompress((Path(__file__).with_name("written") / name).read_bytes())
+    rng, read = random.Random(0), 0
+    for _ in range(60):
+        data = bytearray(whole)
+        data[rng.randrange(len(data))] = rng.choice([0, 1, 2, 9, 13, 14, 16, 19, 254])
+        read += tables_in(bytes(data))
+    assert read > 5

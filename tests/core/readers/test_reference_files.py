@@ -137,3 +137,27 @@ def test_neural_files_open_as_they_are(shared):
     assert_array_equal(table.values, golub["spikes"].reshape(86, -1))
     assert "flattened" in " ".join(table.notes)
     assert read_table(folder / "semedo2019_sample_data.mat").shape == (4000, 79)
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        *(f"lab/{name}" for name in ("p100.gct", "pbmc68k.h5ad", "survey.sav")),
+        *(f"small/{name}" for name in ("annotation_rows.gct", "geo_series_matrix.txt", "weka.arff")),
+        *(f"small/{name}" for name in ("r_frame.rds", "r_frame_bzip2.rda")),
+    ],
+)
+def test_lab_formats(shared, path):
+    folder, name = path.split("/")
+    known = answers(shared / folder / "expected.json")
+    known = known.get("files", known)[name]
+    table = read_table(shared / path, transpose=name.endswith((".gct", ".txt")))
+    assert list(table.shape) == known["shape"]
+    if folder == "lab":
+        assert np.nansum(table.values) == pytest.approx(known["sum_without_gaps"], rel=1e-7)
+        assert np.isnan(table.values).sum() == known["gaps"]
+        assert len(table.annotations) == {"p100.gct": 19, "pbmc68k.h5ad": 5, "survey.sav": 7}[name]
+    else:
+        assert_array_equal(table.values, known["values"])
+        assert (table.row_labels, table.column_labels) == (known.get("row_labels"), known["column_labels"])
+        assert known.get("groups", {}).items() <= table.annotations.items()
