@@ -1,6 +1,7 @@
 """Matrices as LaTeX and as code. Only numbers come here; a user's names never do."""
 
-from collections.abc import Collection, Sequence
+import math
+from collections.abc import Collection, Iterable, Sequence
 from fractions import Fraction
 
 from fourspaces.core import Table
@@ -13,10 +14,11 @@ from .style import ACCENT
 
 # A formula shows this many rows and columns, and this many digits of a number. Code holds them all.
 MOST_SHOWN = 12
-_MOST_DIGITS = 20
+_MOST_DIGITS = 60
+_MOST_COMMON = 10**6
 
 
-def fraction(value: Fraction, is_whole: bool = False) -> str:
+def fraction(value: Fraction | int, is_whole: bool = False) -> str:
     """Unless `is_whole`, a long numerator or denominator shows only its ends and its length."""
     top, bottom = (
         digits
@@ -43,22 +45,45 @@ def coloured(body: str, colour: str) -> str:
     return rf"\textcolor{{{colour}}}{{{body}}}"
 
 
-def matrix(cells: Sequence[Sequence[str]]) -> str:
+def matrix(cells: Sequence[Sequence[str]], is_augmented: bool = False) -> str:
+    """With `is_augmented`, a bar stands before the last column."""
     gap = r" \\[4pt] " if any(r"\frac" in cell for row in cells for cell in row) else r" \\ "
-    return r"\begin{bmatrix} " + gap.join(" & ".join(row) for row in cells) + r" \end{bmatrix}"
+    body = gap.join(" & ".join(row) for row in cells)
+    if is_augmented:
+        return rf"\left[\begin{{array}}{{{'c' * (len(cells[0]) - 1)}|c}} {body} \end{{array}}\right]"
+    return rf"\begin{{bmatrix}} {body} \end{{bmatrix}}"
 
 
-def of_exact(rows: ExactMatrix, marked: Collection[tuple[int, int]] = ()) -> str:
-    """The top left corner of a matrix, with dots where it goes on. `marked` cells are boxed."""
+def of_exact(
+    rows: Sequence[Sequence[Fraction | int]],
+    marked: Collection[tuple[int, int]] = (),
+    is_augmented: bool = False,
+) -> str:
+    """The top left corner of a matrix, with dots where it goes on. `marked` cells are boxed.
+
+    With `is_augmented` the last column is always shown.
+    """
+    width = len(rows[0]) - is_augmented
     cells = [
         [
             coloured(rf"\boxed{{{fraction(entry)}}}", ACCENT) if (i, j) in marked else fraction(entry)
-            for j, entry in enumerate(row[:MOST_SHOWN])
+            for j, entry in enumerate(row[: min(width, MOST_SHOWN)])
         ]
-        + [r"\cdots"] * (len(row) > MOST_SHOWN)
+        + [r"\cdots"] * (width > MOST_SHOWN)
+        + list(map(fraction, row[width:]))
         for i, row in enumerate(rows[:MOST_SHOWN])
     ]
-    return matrix(cells + [[r"\vdots"] * len(cells[0])] * (len(rows) > MOST_SHOWN))
+    return matrix(cells + [[r"\vdots"] * len(cells[0])] * (len(rows) > MOST_SHOWN), is_augmented)
+
+
+def over_common_denominator(rows: ExactMatrix) -> str:
+    """1/6 times whole numbers, unless that makes them long."""
+    common = 1
+    for entry in (entry for row in rows for entry in row):
+        if (common := math.lcm(common, entry.denominator)) > _MOST_COMMON:
+            return of_exact(rows)
+    whole = of_exact([[entry * common for entry in row] for row in rows])
+    return whole if common == 1 else rf"\frac{{1}}{{{common}}} {whole}"
 
 
 def of_floats(values: Array) -> str:
@@ -75,7 +100,7 @@ def _in_full(rows: ExactMatrix) -> str:
     return matrix([[fraction(entry, is_whole=True) for entry in row] for row in rows])
 
 
-def columns(vectors: Sequence[Vector]) -> str:
+def columns(vectors: Sequence[Sequence[Fraction | int]]) -> str:
     shown = [of_exact([[entry] for entry in vector[: MOST_SHOWN + 1]]) for vector in vectors[:MOST_SHOWN]]
     return r",\; ".join(shown + [r"\ldots"] * (len(vectors) > MOST_SHOWN))
 
@@ -98,13 +123,32 @@ def row_operation(step: Step) -> str:
 
 
 def polynomial(coefficients: Vector) -> str:
-    terms = []
-    for power, coefficient in zip(range(len(coefficients) - 1, -1, -1), coefficients, strict=True):
-        if coefficient:
-            size = "" if abs(coefficient) == 1 and power else fraction(abs(coefficient))
-            variable = {0: "", 1: r"\lambda"}.get(power, rf"\lambda^{{{power}}}")
-            terms.append(f"{'-' if coefficient < 0 else '+'} {size}{variable}")
-    return " ".join(terms).removeprefix("+ ")
+    """In λ, from the highest power down."""
+    return _sum(zip(coefficients, reversed(_powers(r"\lambda", len(coefficients))), strict=True))
+
+
+def curve(coefficients: Vector) -> str:
+    """In t, from the constant up."""
+    return _sum(zip(coefficients, _powers("t", len(coefficients)), strict=True))
+
+
+def combination(weights: Sequence[int], letter: str) -> str:
+    """Such as −3b₁ + b₂, with dots if it is long."""
+    terms = [(weight, f"{letter}_{{{at}}}") for at, weight in enumerate(weights, 1) if weight]
+    return _sum(terms[:MOST_SHOWN]) + r" + \cdots" * (len(terms) > MOST_SHOWN)
+
+
+def _powers(symbol: str, count: int) -> list[str]:
+    return ["", symbol, *(f"{symbol}^{{{power}}}" for power in range(2, count))][:count]
+
+
+def _sum(terms: Iterable[tuple[Fraction | int, str]]) -> str:
+    parts = [
+        f"{'-' if weight < 0 else '+'} {'' if abs(weight) == 1 and symbol else fraction(max(weight, -weight))}{symbol}"
+        for weight, symbol in terms
+        if weight
+    ]
+    return " ".join(parts).removeprefix("+ ") or "0"
 
 
 def as_code(matrices: dict[str, ExactMatrix], language: str) -> str:

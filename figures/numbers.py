@@ -43,6 +43,12 @@ def typeset(entry: str) -> str:
     return shorten(re.sub(r"\*?sqrt\((\d+)\)", r"√\1", entry).replace("pi", "π").replace("-", "−"))
 
 
+def degrees(radians: float) -> str:
+    """An angle that is not a right one never rounds to 90°."""
+    value = float(np.degrees(radians))
+    return f"90° − {number(90 - value, digits=2)}°" if 0 < 90 - value < 0.005 else f"{number(value)}°"
+
+
 def indexed(symbol: str, index: int) -> str:
     """v₁ for ("v", 0)."""
     return symbol + str(index + 1).translate(_SUBSCRIPTS)

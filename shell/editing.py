@@ -51,10 +51,11 @@ def edit(fresh: Dataset) -> Dataset:
     return edited
 
 
-def start(typed: str) -> None:
+def start(typed: str) -> Dataset:
     """Open this text as a new matrix, where the user is on each page."""
     state = session()
-    state.pick(Dataset(Typed(typed), settings=places_of(state.dataset)))
+    state.pick(fresh := Dataset(Typed(typed), settings=places_of(state.dataset)))
+    return fresh
 
 
 def places_of(dataset: Dataset) -> dict[str, dict[str, str]]:

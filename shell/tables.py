@@ -29,25 +29,26 @@ def show(
     whole: Callable[[], Table] | None = None,
     colour: str | None = None,
     corner: str = "",
+    digits: int = 4,
 ) -> None:
     """The start of `table` in tidy numbers, and a button for `name`.csv in full precision.
 
     `whole` gives a larger table for the file. It runs only on a click, outside the run, so it must not call
     streamlit. `colour` tints the header, and `corner` heads the row labels.
     """
-    session().shown.content.append(lambda: for_report(table, colour, corner))
-    st.html(as_html(table, colour, corner))
+    session().shown.content.append(lambda: for_report(table, colour, corner, digits))
+    st.html(as_html(table, colour, corner, digits=digits))
     with st.container(horizontal=True, vertical_alignment="center"):
         download(name, whole or (lambda: table), corner=corner)
         if start := _start_of(table, _MOST_ROWS):
             text.aside(f"Showing {start}; the file has all.")
 
 
-def for_report(table: Table, colour: str | None = None, corner: str = "") -> str:
+def for_report(table: Table, colour: str | None = None, corner: str = "", digits: int = 4) -> str:
     """A report has no CSV button, so it holds many more rows, and says if they are not all."""
     start = _start_of(table, _MOST_REPORTED)
     note = f'<p class="fs-note">These are {start}. The CSV in the app has all.</p>' if start else ""
-    return as_html(table, colour, corner, _MOST_REPORTED) + note
+    return as_html(table, colour, corner, _MOST_REPORTED, digits) + note
 
 
 def _start_of(table: Table, most_rows: int) -> str:
@@ -87,7 +88,9 @@ def download(name: str, whole: Callable[[], Table], label: str = "CSV", corner: 
     )
 
 
-def as_html(table: Table, colour: str | None = None, corner: str = "", rows: int = _MOST_ROWS) -> str:
+def as_html(
+    table: Table, colour: str | None = None, corner: str = "", rows: int = _MOST_ROWS, digits: int = 4
+) -> str:
     values = table.values[:rows, :_MOST_COLUMNS]
     # Each column has its own units, so noise is judged column by column.
     columns = [tidy(column, np.abs(column[np.isfinite(column)]).max(initial=0)) for column in values.T]
@@ -101,7 +104,7 @@ def as_html(table: Table, colour: str | None = None, corner: str = "", rows: int
     def entry(row: int, column: int) -> str:
         if table.entries and re.fullmatch(r"-?\d{1,6}/\d{1,6}", table.entries[row][column]):
             return table.entries[row][column].replace("-", "−")
-        return "–" if np.isnan(columns[column][row]) else number(columns[column][row])
+        return "–" if np.isnan(columns[column][row]) else number(columns[column][row], digits=digits)
 
     body = "".join(
         f"<tr><th>{html.escape(table.row_labels[row][:80]) if table.row_labels else row + 1}</th>"

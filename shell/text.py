@@ -43,6 +43,11 @@ def line(*words: Words) -> None:
     _show(f'<p class="fs-line">{_html(words)}</p>')
 
 
+def verdict(*words: Words) -> None:
+    """The finding of one tab."""
+    _show(f'<p class="fs-line" style="font-size: 1.15em; font-weight: 600">{_html(words)}</p>')
+
+
 def note(*words: Words) -> None:
     if any(words):
         _show(f'<p class="fs-note">{_html(words)}</p>')
@@ -52,6 +57,13 @@ def formula(latex: str, width: Literal["stretch", "content"] = "stretch") -> Non
     """The exception: this is LaTeX, and must hold no text of the user's."""
     session().shown.content.append(Formula(latex))
     st.latex(latex, width=width)
+
+
+def formulas(*pieces: str) -> None:
+    """LaTeX in a row, which a narrow screen breaks between the pieces."""
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        for piece in pieces:
+            formula(piece, width="content")
 
 
 def aside(text: str) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..errors import InputError
 from ..results import Frozen
-from ..table import Array, MatrixLike, as_table, transpose
+from ..table import Array, MatrixLike, Table, as_table, transpose
 from .budget import TooManyDigits, budget
 from .conventions import leading_signs
 from .exact import eliminate
@@ -51,6 +51,45 @@ class Comparison(Frozen):
         if self.shared == len(self.angles):
             return "inside" if first < second else "contains"
         return "perpendicular" if self.right == len(self.angles) else "oblique"
+
+    def slice_through(self, pair: int | None) -> tuple[Array, list[Array]]:
+        """Up to three orthonormal vectors that hold the angle `pair`, and each space's part in their coordinates.
+
+        With no angle, one space lies inside the other, and the slice shows that.
+        """
+        if pair is not None:
+            parts = [vectors[:, [0, pair] if self.shared else [pair]] for vectors in self.vectors]
+            spanning = np.column_stack([parts[0], parts[1][:, -1]])
+        else:
+            inner, outer = sorted(self.spaces, key=lambda space: space.dim)
+            spanning = shared = inner.basis(1 if inner.dim < outer.dim else 2)
+            if inner.dim < outer.dim:
+                some = outer.basis(inner.dim + 1)
+                rest = some - inner.project(some)
+                spanning = np.column_stack([shared, rest[:, np.linalg.norm(rest, axis=0).argmax()]])
+            parts = [shared if space is inner else spanning for space in self.spaces]
+        # QR completes the frame where the vectors are fewer than three.
+        frame = np.linalg.qr(np.column_stack([spanning, np.eye(len(spanning), 3)]))[0]
+        frame = frame[:, : 2 if pair is not None and not self.shared else 3]
+        return frame, [np.linalg.qr(frame.T @ part)[0] for part in parts]
+
+
+def in_order_of(table: Table, model: Table) -> Table:
+    """`table` with its rows, and its columns, in the model's order wherever they have the same names."""
+    for own, wanted, take in (
+        (table.row_labels, model.row_labels, Table.take),
+        (table.column_labels, model.column_labels, Table.take_columns),
+    ):
+        places = {name: place for place, name in enumerate(own or ())}
+        if (
+            own
+            and wanted
+            and own != wanted
+            and len(own) == len(wanted) == len(places)
+            and places.keys() == {*wanted}
+        ):
+            table = take(table, np.array([places[name] for name in wanted]))
+    return table
 
 
 def principal_angles(A: Subspace | MatrixLike, B: Subspace | MatrixLike) -> Array:

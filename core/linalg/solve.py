@@ -107,11 +107,11 @@ class Solution(Result):
 
 
 @budget()
-def solve(A: MatrixLike, b: MatrixLike) -> Solution:
+def solve(A: MatrixLike | Subspaces, b: MatrixLike) -> Solution:
     """The shortest x that makes ‖Ax − b‖ least, and whether it solves Ax = b.
 
     Args:
-        A: m×n, of any rank.
+        A: m×n, of any rank, or its `Subspaces`, whose rank then holds.
         b: m entries, in the order of A's rows.
 
     Returns:
@@ -124,7 +124,7 @@ def solve(A: MatrixLike, b: MatrixLike) -> Solution:
     >>> solve([[1, 2]], [1]).exact.shortest
     [Fraction(1, 5), Fraction(2, 5)]
     """
-    spaces = subspaces(A)
+    spaces = A if isinstance(A, Subspaces) else subspaces(A)
     given = finite_table(b, "b")
     table, target = spaces.table, given.values.ravel()
     if 1 not in given.shape or len(target) != table.shape[0]:

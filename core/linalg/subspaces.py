@@ -124,6 +124,11 @@ class Subspaces(Result):
         u, s, v = self.column.basis(k), self.s[: min(k, self.rank)], self.row.basis(k)
         return SVD(u, s, v, self.table.by_row, self.table.by_column)
 
+    def pseudoinverse_and_projection(self) -> tuple[Array, Array]:
+        """A⁺ and P = AA⁺, from the singular values that rounding leaves standing."""
+        kept = self.leading(self.numerical_rank)
+        return kept.v / kept.s @ kept.u.T, self.column.project(np.eye(self.left.size))
+
     def space(self, name: SpaceName) -> Subspace:
         return {"row": self.row, "null": self.null, "column": self.column, "left_null": self.left_null}[name]
 

@@ -1,4 +1,4 @@
-"""The four bases: orthonormal, and from elimination."""
+"""The four bases: from elimination, and orthonormal."""
 
 from functools import partial
 
@@ -17,6 +17,8 @@ from fourspaces.shell.dataset import Dataset
 from . import elimination
 
 _MAPPED = 20
+# Up to this many entries, a table shows a vector at a glance.
+_MOST_WITHOUT_MAPS = 12
 _EXACT_NAMES: dict[SpaceName, str] = {
     "row": "Nonzero rows of the RREF",
     "null": "Special solutions",
@@ -30,13 +32,13 @@ def render(dataset: Dataset, spaces: Subspaces) -> None:
         reduction = elimination.reduced(dataset) if spaces.is_exact else None
     except InputError:
         reduction = None
-    if max(spaces.table.shape) > 3:
-        _heat_maps(spaces)
     pairs: list[tuple[SpaceName, SpaceName]] = [("row", "column"), ("null", "left_null")]
     for pair in pairs:
         for name, column in zip(pair, st.columns(2, gap="medium"), strict=True):
             with column, text.input_errors():
                 _space(spaces, name, reduction)
+    if max(spaces.table.shape) > _MOST_WITHOUT_MAPS:
+        _heat_maps(spaces)
 
 
 def basis_table(spaces: Subspaces, name: SpaceName, limit: int) -> Table:
@@ -49,20 +51,20 @@ def _space(spaces: Subspaces, name: SpaceName, reduction: Reduction | None) -> N
     space, colour = spaces.space(name), SPACE_COLOURS[name]
     text.line(
         (SPACE_TITLES[name].capitalize(), colour),
-        f": dimension {space.dim:,} in {real_space(space.ambient)}"
-        + (", orthonormal basis" if space.dim else ""),
+        f": dimension {space.dim:,} in {real_space(space.ambient)}",
     )
     if not space.dim:
         text.note("It is {0}, a single point, and its basis is empty.")
         return
-    tables.show_leading(
-        f"{name.replace('_', '-')}-space", partial(basis_table, spaces, name), space.dim, colour
-    )
     if reduction:
         is_cut = space.ambient > latex.MOST_SHOWN
         rest = " (the start; the Elimination tab has all as a file)" if is_cut else ""
         text.note(f"{_EXACT_NAMES[name]}, exactly{rest}:")
-        text.formula(latex.coloured(latex.columns(getattr(reduction, name)), colour))
+        text.formulas(latex.coloured(latex.columns(getattr(reduction, name)), colour))
+    text.note("An orthonormal basis:")
+    tables.show_leading(
+        f"{name.replace('_', '-')}-space", partial(basis_table, spaces, name), space.dim, colour
+    )
 
 
 def _heat_maps(spaces: Subspaces) -> None:

@@ -1,26 +1,21 @@
 """Row reduction in fractions, step by step."""
 
-import streamlit as st
-
 from fourspaces.core import row_reduce
 from fourspaces.core.linalg.exact import Reduction, Vector
 from fourspaces.core.phrases import counted, listing
-from fourspaces.core.table import ExactMatrix
+from fourspaces.core.table import ExactMatrix, transpose
 from fourspaces.figures import latex
 from fourspaces.figures.numbers import indexed
-from fourspaces.figures.style import COLUMN, NULL
+from fourspaces.figures.style import COLUMN, NULL, ROW
 from fourspaces.shell import controls, decomposition, text
 from fourspaces.shell.dataset import Dataset
-from fourspaces.shell.settings import Choice, Number, Scope
+from fourspaces.shell.settings import Number
+
+from . import code
 
 _MOST_IN_A_CHAIN = 12
 _MOST_NAMED = 20
-_MOST_COPIED_SIDE, _MOST_COPIED = 30, 20_000
-_EXTENSIONS = {"latex": "tex", "numpy": "py", "matlab": "m"}
 
-LANGUAGE = Choice(
-    "copy", "Copy as", {"latex": "LaTeX", "numpy": "numpy", "matlab": "MATLAB"}, scope=Scope.PLACE
-)
 STEP = Number("step", "Row operation", 1, 1)
 
 
@@ -39,61 +34,45 @@ def render(dataset: Dataset) -> None:
             f"Elimination takes every digit as exact, and finds rank {reduction.rank}; within rounding it is {rank}."
         )
     rref = latex.of_exact(reduction.rref, set(enumerate(reduction.pivots)))
-    text.formula(rf"A = {latex.of_exact(reduction.matrix)} \;\longrightarrow\; R = {rref}")
+    text.formulas(
+        f"A = {latex.of_exact(reduction.matrix)}", rf"\longrightarrow\; \operatorname{{rref}}(A) = {rref}"
+    )
     if reduction.null:
         solutions = latex.coloured(latex.columns(reduction.null), NULL)
-        text.formula(rf"\text{{Special solutions of }} Ax = 0: \quad {solutions}")
-    _steps(reduction)
-    _code(reduction)
-
-
-def _code(reduction: Reduction) -> None:
-    """A, R and the four bases: to copy where they are short, and always as a file."""
-    language = controls.buttons(LANGUAGE)
-
-    def write() -> str:
-        return latex.as_code(_results(reduction), language)
-
-    side = max(len(reduction.matrix), len(reduction.matrix[0]))
-    if side > latex.MOST_SHOWN:
-        text.note(f"The formulas show up to {latex.MOST_SHOWN} rows and columns. The file has every entry.")
-    if side <= _MOST_COPIED_SIDE and len(code := write()) <= _MOST_COPIED:
-        st.code(
-            code,
-            "python" if language == "numpy" else language,
-            height=220 if len(code) > 2_000 else "content",
+        text.formulas(r"\text{Special solutions of } Ax = 0:", solutions)
+    if reduction.rank:
+        text.line(
+            "A = CR, where ",
+            ("C holds A's pivot columns", COLUMN),
+            " and ",
+            ("R the nonzero rows of rref(A)", ROW),
+            ":",
         )
-    st.download_button(
-        "A, R and the four bases",
-        write,
-        f"elimination.{_EXTENSIONS[language]}",
-        "text/plain",
-        on_click="ignore",
-        icon=":material/download:",
-        type="tertiary",
+        C, R = latex.of_exact(transpose(reduction.column)), latex.of_exact(reduction.row)
+        text.formulas(latex.coloured(f"C = {C}", COLUMN), latex.coloured(rf"\quad R = {R}", ROW))
+    text.note(
+        f"{counted(len(reduction.steps), 'row operation')}:" if reduction.steps else "A is reduced already."
     )
+    if reduction.steps:
+        steps(reduction, reduction.matrix)
+    code.offer("elimination", _results(reduction))
 
 
-def _steps(reduction: Reduction) -> None:
-    steps = reduction.steps
-    if not steps:
-        text.note("A is reduced already.")
-        return
+def steps(reduction: Reduction, start: ExactMatrix) -> None:
+    """The row operations on A or on [A | b]: in a chain if they are few, and otherwise one at a time."""
+    total, is_augmented = len(reduction.steps), len(start[0]) > len(reduction.matrix[0])
 
     def after(count: int) -> str:
-        arrow = rf"\xrightarrow{{{latex.row_operation(steps[count - 1])}}}"
-        return rf"{arrow} {latex.of_exact(reduction.after(count))}"
+        return latex.of_exact(reduction.applied_to(start, count), is_augmented=is_augmented)
 
-    if max(len(steps), len(reduction.matrix), len(reduction.matrix[0])) <= _MOST_IN_A_CHAIN:
-        text.note(f"{counted(len(steps), 'row operation')}:")
-        with st.container(horizontal=True, vertical_alignment="center"):
-            for body in [latex.of_exact(reduction.matrix), *map(after, range(1, len(steps) + 1))]:
-                text.formula(body, width="content")
+    def step(count: int) -> str:
+        return rf"\xrightarrow{{{latex.row_operation(reduction.steps[count - 1])}}} {after(count)}"
+
+    if max(total, len(start), len(start[0])) <= _MOST_IN_A_CHAIN:
+        text.formulas(after(0), *map(step, range(1, total + 1)))
     else:
-        count = controls.number(
-            STEP.given(label=f"Row operation, of {len(steps):,}", high=len(steps)), width=220
-        )
-        text.formula(f"{latex.of_exact(reduction.after(count - 1))} {after(count)}")
+        count = controls.number(STEP.given(label=f"Row operation, of {total:,}", high=total), width=220)
+        text.formulas(after(count - 1), step(count))
 
 
 def _results(reduction: Reduction) -> dict[str, ExactMatrix]:
@@ -104,7 +83,7 @@ def _results(reduction: Reduction) -> dict[str, ExactMatrix]:
 
     return {
         "A": reduction.matrix,
-        "R": reduction.rref,
+        "rref_A": reduction.rref,
         "row_space": as_columns(reduction.row, columns),
         "null_space": as_columns(reduction.null, columns),
         "column_space": as_columns(reduction.column, rows),

@@ -7,10 +7,16 @@ from fourspaces.shell import controls
 from fourspaces.shell.dataset import Dataset
 from fourspaces.shell.settings import tab_setting
 
-from . import answer, bases, big_picture, elimination, rank
+from . import answer, bases, big_picture, compare, elimination, rank, solving
 
 TAB = tab_setting(
-    picture="Big picture", bases="Bases", elimination="Elimination", rank="Rank", answer="Check my answer"
+    picture="Big picture",
+    bases="Bases",
+    elimination="Elimination",
+    solve="Solve",
+    compare="Compare",
+    rank="Rank",
+    answer="Check my answer",
 )
 
 
@@ -21,7 +27,9 @@ def render(dataset: Dataset, spaces: Subspaces) -> None:
             "picture": partial(big_picture.render, spaces),
             "bases": partial(bases.render, dataset, spaces),
             "elimination": partial(elimination.render, dataset),
+            "solve": partial(solving.render, dataset, spaces),
+            "compare": partial(compare.render, dataset, spaces),
             "rank": partial(rank.render, dataset, spaces),
-            "answer": partial(answer.render, spaces),
+            "answer": partial(answer.render, dataset, spaces),
         },
     )

@@ -1,3 +1,5 @@
+from urllib.parse import parse_qsl
+
 import numpy as np
 import pytest
 
@@ -80,13 +82,17 @@ def test_null_vectors_are_read_with_column_names():
     assert "total = alpha + beta" in page.text
 
 
+def copied(page):
+    return page._components("copy")[-1]["text"]
+
+
 def test_elimination_shows_each_operation_and_copies_as_code():
     page = Page("subspaces", A="0,2;1/2,3", tab="elimination", copy="matlab")
     assert r"R_{1} \leftrightarrow R_{2}" in page.latex
     assert r"R_{2} \leftarrow \frac{1}{2}\,R_{2}" in page.latex
-    assert page.app.code[0].value.splitlines()[:2] == ["A = [0, 2; 1/2, 3];", "R = [1, 0; 0, 1];"]
+    assert copied(page).splitlines()[:2] == ["A = [0, 2; 1/2, 3];", "rref_A = [1, 0; 0, 1];"]
     names = {}
-    exec(Page("subspaces", A="1,2;3,6", tab="elimination", copy="numpy").app.code[0].value, names)
+    exec(copied(Page("subspaces", A="1,2;3,6", tab="elimination", copy="numpy")), names)
     assert names["null_space"].tolist() == [[-2], [1]]
 
 
@@ -101,13 +107,14 @@ def test_thirty_by_thirty_is_worked_exactly():
     assert r"\xrightarrow" in page.latex
 
 
-@pytest.mark.parametrize(("answer", "verdict"), [("-4 2", "Right"), ("1 2", "outside"), ("", "Too few")])
+@pytest.mark.parametrize(("answer", "verdict"), [("-4 2", "Right"), ("1 2", "outside"), ("{0}", "Too few")])
 def test_check_my_answer(answer, verdict):
     page = Page("subspaces", A="1,2;3,6", tab="answer", space="null")
     page.app.main.text_area[0].set_value(answer)
-    page.app.main.button[0].click()
-    page.run()
-    assert verdict in (page.app.success or page.app.warning)[0].value
+    page.click("Check").set(tab="bases").go("svd").go("subspaces").set(tab="answer")
+    assert page.app.main.text_area[0].value == answer
+    for shown in (page, Page("subspaces", **dict(parse_qsl(page.link[1:])))):
+        assert verdict in (shown.app.success or shown.app.warning)[0].value
 
 
 def test_a_slice_can_be_picked_and_a_bad_one_is_explained():

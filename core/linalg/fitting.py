@@ -1,0 +1,123 @@
+"""Least squares as fitting: lines and parabolas through points, and one column of a table from others."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+import numpy as np
+
+from ..errors import InputError
+from ..results import Frozen
+from ..table import Array, Table, as_table, transpose
+from .budget import budget
+from .conventions import frobenius
+from .exact import row_reduce
+from .matrices import pseudoinverse
+from .solve import Solution, solve
+from .subspaces import subspaces
+from .vectors import multiple, orthogonalise
+
+MAX_DEGREE = 2
+
+
+@dataclass(frozen=True, eq=False)
+class Regression(Frozen):
+    """b ≈ Ax̂, where A has the labelled columns of `solution.table`.
+
+    Attributes:
+        left_out: the number of rows with a gap in b or in A.
+        centre: b's mean if A has a column of ones, and otherwise 0.
+    """
+
+    solution: Solution
+    rank: int
+    left_out: int
+    centre: float
+
+    @property
+    def missed(self) -> float:
+        """‖e‖."""
+        return frobenius(self.solution.residual)
+
+    @property
+    def reached(self) -> float:
+        """The length of p less the `centre`."""
+        return frobenius(self.solution.projection - self.centre)
+
+    @property
+    def explained(self) -> float:
+        """R²: the share of b's squared distance from its `centre` that p has too."""
+        return (self.reached / np.hypot(self.reached, self.missed)) ** 2 if self.missed else 1.0
+
+
+def powers(t: Table, degree: int) -> Table:
+    """The columns 1, t, … up to this degree, for one column t. They are exact if t is."""
+    if t.exact:
+        return as_table([[entry**k for k in range(degree + 1)] for (entry,) in t.exact])
+    with np.errstate(over="ignore"):
+        values = t.values ** np.arange(degree + 1)
+    return Table(values).with_precisions([0] + [t.precision] * degree)
+
+
+def points_of(A: Table) -> Table | None:
+    """The column t, if A's columns are exactly 1 and t, or 1, t and t²."""
+    if not A.exact or not 1 <= A.shape[1] - 1 <= MAX_DEGREE:
+        return None
+    t = A.take_columns(np.array([1]))
+    return t if powers(t, A.shape[1] - 1).exact == A.exact else None
+
+
+@budget()
+def fitting_maps(A: Table) -> tuple[Array, Array]:
+    """For a rational A, the matrices that take b to x̂, and to p's coordinates along orthonormal vectors.
+
+    Those come from Gram–Schmidt on A's pivot columns.
+    """
+    reduction = row_reduce(A)
+    directions = [multiple(1 / max(map(abs, vector)), vector) for vector in orthogonalise(reduction.column)]
+    units = np.array(directions, float)
+    return as_table(pseudoinverse(reduction)).values, units / np.linalg.norm(units, axis=1, keepdims=True)
+
+
+def regress(
+    table: Table, response: int, columns: Sequence[int], intercept: bool = True, is_squared: bool = False
+) -> Regression:
+    """Fit the column `response` by the `columns`, by a column of ones, and by the first column's square.
+
+    Rows with a gap in any of these are left out.
+    """
+    if not columns and not intercept:
+        raise InputError("A needs at least one column.")
+    used = table.take_columns(np.array([response, *columns])).complete_rows()
+    names = [table.column_name(column) for column in columns]
+    parts = [used.take_columns(np.array([k + 1])) for k in range(len(columns))]
+    if is_squared:
+        parts.insert(1, powers(parts[0], 2).take_columns(np.array([2])))
+        names.insert(1, f"{names[0]}²")
+    if intercept:
+        ones = np.ones((used.shape[0], 1), int)
+        parts.insert(0, as_table(ones) if used.exact else Table(ones * 1.0).with_precisions([0]))
+        names.insert(0, "intercept")
+    A = replace(_side_by_side(parts), row_labels=used.row_labels, column_labels=names)
+    b = used.take_columns(np.array([0]))
+    solution, rank = _solved_in_any_units(A, b)
+    return Regression(
+        solution, rank, table.shape[0] - used.shape[0], float(b.values.mean()) if intercept else 0
+    )
+
+
+def _side_by_side(columns: list[Table]) -> Table:
+    exact: list[list[Fraction]] = [transpose(column.exact)[0] for column in columns if column.exact]
+    joined = Table(np.hstack([column.values for column in columns]))
+    joined = replace(joined, exact=transpose(exact) if len(exact) == len(columns) else None)
+    return joined.with_precisions([column.entry_precisions.max() for column in columns])
+
+
+def _solved_in_any_units(A: Table, b: Table) -> tuple[Solution, int]:
+    """Columns of very different size, such as 1 and a date in seconds, must not pass for dependent."""
+    if A.exact:
+        return solve(A, b), subspaces(A).rank
+    sizes = np.ldexp(1.0, np.frexp(np.abs(A.values).max(axis=0))[1] - 1)
+    scaled = subspaces(replace(A, values=A.values / sizes))
+    solution = solve(scaled, b)
+    return replace(solution, table=A, x=solution.x / sizes), scaled.rank
