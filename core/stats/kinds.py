@@ -19,6 +19,7 @@ USUAL_TOP = 500
 _LEAST_ZERO_FREE = 10
 _LEAST_COUNTED = 100
 _SAMPLED = 2_000
+_BAND_CELLS = 2**18
 _SMALL_COUNT, _LEAST_SMALL_SHARE = 10, 0.01
 _LEAST_QUARTILE_RATIO = 2
 _LEAST_DISPERSION = 0.8
@@ -103,7 +104,9 @@ def _evenly(count: int, most: int) -> Indices:
 
 
 def _are_counts(values: Array) -> bool:
-    return bool(values.min() >= 0 and values.max() < 2**53 and is_whole(values))
+    # In bands, since the test of whole numbers makes a copy.
+    bands = np.array_split(values, 1 + values.size // _BAND_CELLS, axis=int(values.shape[1] > len(values)))
+    return all(band.min() >= 0 and band.max() < 2**53 and is_whole(band) for band in bands)
 
 
 def _vary_as_counts(values: Array) -> bool:

@@ -21,17 +21,18 @@ from .fitted import Fitted
 
 def render(dataset: Dataset, tab: Choice[str]) -> None:
     heading = st.container(gap=None)
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        fitted, check = preprocessing.analyse_covariance(dataset)
-        fitted, result = plot_controls.with_flips(fitted), fitted.result
-        components = plot_controls.components(result)
+    try:
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            fitted, check = preprocessing.analyse_covariance(dataset)
+            fitted, result = plot_controls.with_flips(fitted), fitted.result
+            components = plot_controls.components(result)
+        check()
+    except InputError as refusal:
+        with heading:
+            text.problem(str(refusal))
+        return
     driver = findings.find_driver(fitted)
     with heading:
-        try:
-            check()
-        except InputError as typo:
-            text.problem(str(typo))
-            return
         words = findings.headline(fitted, _finding(result, components), driver, components)
         reason = "It holds no observations, so there are no scores."
         text.finding(*words, note=f"{result.description} {reason}")

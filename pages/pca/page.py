@@ -54,24 +54,26 @@ def render(dataset: Dataset) -> None:
         return
     # Words that come and go stand below the toolbar, so that they never move an open popover.
     heading = st.container(gap=None)
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        fitted, checks = preprocessing.analyse(dataset)
-        fitted, result = plot_controls.with_flips(fitted), fitted.result
-        view = _choose_view(result)
-        picture = view.draw(fitted)
-        if teaches := not dataset.is_private:
-            with st.container(horizontal_alignment="right"):
-                text.formula(subspaces.FORMULA, width="content")
+    teaches = not dataset.is_private
+    try:
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            fitted, checks = preprocessing.analyse(dataset)
+            fitted, result = plot_controls.with_flips(fitted), fitted.result
+            view = _choose_view(result)
+            picture = view.draw(fitted)
+            if teaches:
+                with st.container(horizontal_alignment="right"):
+                    text.formula(subspaces.FORMULA, width="content")
+        for check in checks:
+            check()
+    except InputError as refusal:
+        # Above the toolbar, where the open popover does not cover it.
+        with heading:
+            text.problem(str(refusal))
+        return
     components = picture.components or list(range(min(2, result.k)))
     driver = findings.find_driver(fitted)
     with heading:
-        try:
-            for check in checks:
-                check()
-        except InputError as typo:
-            # Above the toolbar, where the open popover does not cover it.
-            text.problem(str(typo))
-            return
         # The turned line has a PC1 of its own.
         about = [] if view is VIEWS["turn"] else components
         text.finding(*findings.headline(fitted, picture.finding, driver, about), note=result.description)
