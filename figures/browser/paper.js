@@ -58,11 +58,13 @@ const isZoomed = (live, given) =>
 // Gives the figure a journal's look, cropped to its data. Returns the shape that its frame asks for.
 function frame({ data, layout }, given) {
   const margin = { l: 4, r: 10, t: layout.title?.text ? 2.2 * TYPE : 8, b: 4 };
-  const legend = { orientation: "h", x: 0, xanchor: "left", y: 1.01, yanchor: "bottom", traceorder: "normal" };
+  // Grouped entries flow like words. Others stand in columns, each as wide as the longest entry.
+  const legend = { orientation: "h", x: 0, xanchor: "left", y: 1.01, yanchor: "bottom", traceorder: "grouped", tracegroupgap: 0 };
   Object.assign(layout, { margin, legend: { ...layout.legend, ...legend } });
+  for (const [i, trace] of data.entries()) trace.legendgroup ||= `entry ${i}`;
   for (const trace of data) delete trace.selectedpoints;
   const { xaxis: x, yaxis: y, zaxis: z } = layout.scene ?? layout;
-  const titled = [x, y, z, ...data.map((trace) => trace.marker?.colorbar)].filter(Boolean);
+  const titled = [x, y, z, layout.legend, ...data.map((trace) => trace.marker?.colorbar)].filter(Boolean);
   const font = { size: TYPE, color: PRINT.ink };
   for (const part of titled) Object.assign(part, { title: { ...part.title, font }, tickfont: font });
   if (layout.scene) return SOLID;
@@ -162,7 +164,6 @@ export async function layOut(scene) {
   const paper = paperOf(scene);
   const dpi = paper?.dpi ?? USUAL_DPI;
   const unitsPerMm = (paper ? (72 * TYPE) / paper.type_size : SCREEN_DPI) / MM_PER_INCH;
-  const shares = panes.reduce((sum, pane) => sum + pane.spec.share, 0);
   const sheets = panes.map((pane) => {
     const figure = onShow(pane, theme, !!paper);
     const marks = inked(pane.spec.marks, theme);
@@ -170,10 +171,14 @@ export async function layOut(scene) {
     const plot = document.createElement("div");
     plot.style.cssText = "position: fixed; top: 0; left: -100000px";
     const sharpness = Math.max(1, Math.min(4, dpi / MM_PER_INCH / unitsPerMm));
-    if (!paper) return { plot, figure, marks, sharpness, live, width: live.width };
-    const width = ((paper.width * unitsPerMm - EDGE) * pane.spec.share) / shares;
-    return { plot, figure, marks: withOneSize(marks), sharpness, live, width, shape: frame(figure, pane.spec.figure.layout) };
+    const sheet = { plot, figure, marks, sharpness, live, width: live.width };
+    return paper ? { ...sheet, marks: withOneSize(marks), shape: frame(figure, pane.spec.figure.layout) } : sheet;
   });
+  if (paper) {
+    // Frames in a row are equally tall, so a flatter one gets more of the width.
+    const shares = sheets.reduce((sum, { shape }) => sum + 1 / shape, 0);
+    for (const sheet of sheets) sheet.width = (paper.width * unitsPerMm - EDGE) / sheet.shape / shares;
+  }
   const width = sheets.reduce((sum, sheet) => sum + sheet.width, EDGE);
   const title = titleLines(paper?.title ?? "", width);
   const top = title.length && (title.length + 0.3) * TITLE_LINE;

@@ -51,6 +51,7 @@ class Cloud:
     _held: list[Array] = field(default_factory=list)
     _hidden: list[Array] = field(default_factory=list)
     _listed: list[str] = field(default_factory=list)
+    _legend_title: str = ""
 
     @property
     def dim(self) -> int:
@@ -149,8 +150,11 @@ class Cloud:
         legend = LEGEND | {"x": 0.5, "xanchor": "center"} if is_cropped else LEGEND
         if self._listed:
             layout["meta"] = {"legend": {"setting": HIDE, "groups": self._listed}}
-        if sum(trace["showlegend"] for trace in self.traces if "legendgroup" in trace) > MOST_IN_A_LINE:
-            legend = _TALL_LEGEND
+        # A pane beside another may have had its groups' entries taken out.
+        entries = sum(trace["showlegend"] for trace in self.traces if "legendgroup" in trace)
+        legend = _TALL_LEGEND if entries > MOST_IN_A_LINE else legend
+        if entries and self._legend_title:
+            legend = legend | {"title": {"text": self._legend_title}}
         return Pane(figure(self.traces, showlegend=True, legend=legend, **layout), self.marks, share)
 
     def _symbol(self, code: int) -> str:
@@ -158,6 +162,9 @@ class Cloud:
 
     def _add_groups(self, points: Array, look: Look, groups: Groups) -> None:
         names = groups.titles(NAME_LENGTH)
+        # Bare numbers do not say what they count.
+        if not any(letter.isalpha() for level in groups.levels for letter in level):
+            self._legend_title = literal(groups.column, 30)
         for code, (level, title) in enumerate(zip(groups.levels, groups.titles(), strict=True)):
             part, tint, entry = groups.codes == code, groups.colours[code], groups.legend_entry(level)
             self._add_part(points, look, part, literal(title), {"color": tint}, **entry)

@@ -134,6 +134,7 @@ def test_settings_that_make_no_sense_give_the_usual_figure():
 def test_a_numeric_annotation_colours_as_groups_or_as_a_number(monkeypatch):
     page = annotated(monkeypatch, hours=[10, 2, 0.5] * 4, age=["", *range(20, 31)])
     assert list(drawn(page)) == ["0.5", "2", "10"]
+    assert figure(page)["layout"]["legend"]["title"]["text"] == "hours"
     assert drawn(page.set(colour_as="number"))["rows"]["marker"]["color"] == [10, 2, 0.5] * 4
     page.set(colour_as="groups")
     next(box for box in page.app.selectbox if box.label == "Colour").set_value("Colour: age")
