@@ -24,6 +24,8 @@ from .stored import stored_array, unpacking
 # Past the limit on cells, a matrix opens if it has at most this many features and room to keep this few.
 _MOST_FEATURES = 2_000_000
 _FEWEST_KEPT = 100
+# Enough that their totals still stand for each sample's depth, and few enough to analyse at once.
+_MOST_KEPT = 5_000
 _OTHER: dict[Side, Side] = {"rows": "columns", "columns": "rows"}
 
 
@@ -83,7 +85,7 @@ class Matrix(Numeric):
 
 @dataclass(eq=False)
 class MostVariable(Matrix):
-    """A sparse matrix past the limit on cells, whose table keeps as many of its features as fit.
+    """A sparse matrix past the limit on cells, whose table keeps only its most variable features.
 
     Attributes:
         usual_features: the side taken for the features where neither `samples_in` nor the entries tell.
@@ -120,7 +122,7 @@ class MostVariable(Matrix):
         if not _can_cut(self.shape, side):
             check_cells(self.shape, f"“{self.name}”")
         by_sample = (matrix if side == "columns" else matrix.T).tocsr()
-        kept = most_variable(by_sample, MAX_CELLS // by_sample.shape[0])
+        kept = most_variable(by_sample, min(_MOST_KEPT, MAX_CELLS // by_sample.shape[0]))
         if not kept.size:
             raise InputError(f"“{self.name}” is past the limit of {MAX_CELLS:,} cells, and holds only zeros.")
         return side, kept

@@ -14,7 +14,7 @@ from numpy.testing import assert_array_equal
 from fourspaces.core import InputError, limits, open_source, read_array, read_table
 from fourspaces.core.decisions import Kind
 from fourspaces.core.readers.choices import Choices
-from fourspaces.core.readers.formats import matrices, single_cell
+from fourspaces.core.readers.formats import hdf5_matrices, matrices
 from fourspaces.core.readers.formats.registry import open_contents
 from fourspaces.core.readers.formats.sparse import most_variable
 from fourspaces.core.readers.isolated import IsolatedSource
@@ -126,7 +126,7 @@ def test_10x_antibodies_are_not_genes():
 @pytest.fixture
 def counts(monkeypatch):
     """200 cells × 600 genes, with room for 100 genes. The last 20 are rare, and mark half of the cells."""
-    for module in limits, matrices, single_cell:
+    for module in limits, hdf5_matrices, matrices:
         monkeypatch.setattr(module, "MAX_CELLS", 20_000)
     monkeypatch.setattr(matrices, "_FEWEST_KEPT", 10)
     rng = np.random.default_rng(0)
