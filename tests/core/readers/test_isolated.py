@@ -64,9 +64,11 @@ def test_a_file_past_a_cap_is_refused_and_the_next_is_read(monkeypatch, caps, wo
 
 def test_a_crash_is_a_message():
     source = IsolatedSource(WORDS)
-    threading.Timer(0.1, lambda: [worker.kill() for worker in workers()]).start()
+    killed = workers()
+    threading.Timer(0.1, lambda: [worker.kill() for worker in killed]).start()
     with pytest.raises(InputError, match="crashed"):
         source.table(decimal=",")
+    psutil.wait_procs(killed)  # An idle one that is still dying would be lent out.
     assert IsolatedSource(CSV).table().shape == (3, 2)
 
 
