@@ -10,7 +10,7 @@ from fourspaces.core.table import Array
 
 from .numbers import degrees, real_space
 from .scene import Curves, Label, Scene, Segments
-from .space import Space, viewpoint
+from .space import Space
 from .style import INK
 
 _HEIGHT = 400
@@ -28,7 +28,9 @@ def comparison_scene(
     else:
         frame, bases = found.slice_through(pair)
         box = Space(f"A {frame.shape[1]}-D slice of {real_space(ambient)}", [""] * frame.shape[1], _RADIUS)
-    box.eye = viewpoint(max(bases, key=lambda basis: basis.shape[1] % DRAWABLE))
+    arms = [] if pair is None else [frame.T @ vectors[:, pair] for vectors in found.vectors]
+    if box.dim == 3:
+        box.eye = _clearest_view([*bases, np.linalg.qr(np.transpose(arms))[0]] if arms else bases)
     parts = list(zip(found.spaces, bases, names, colours, strict=True))
     if found.relation == "same":
         parts = [(found.spaces[0], bases[0], " = ".join(names), colours[0])]
@@ -39,9 +41,19 @@ def comparison_scene(
     if found.shared and pair is not None:
         box.add_subspace(frame.T @ found.vectors[0][:, :1], INK, "in both")
     if pair is not None:
-        first, second = (frame.T @ vectors[:, pair] for vectors in found.vectors)
-        _add_angle(box, first, second, found.angles[pair])
+        _add_angle(box, arms[0], arms[1], found.angles[pair])
     return Scene("comparison", [box.pane()], _HEIGHT)
+
+
+def _clearest_view(bases: list[Array]) -> Array:
+    """The direction to look from that shows no plane edge-on and no line end-on."""
+    turns, heights = np.meshgrid(np.radians(np.arange(25, 385, 10)), np.radians([20, 35]))
+    eyes = np.array(
+        [np.cos(heights) * np.cos(turns), np.cos(heights) * np.sin(turns), np.sin(heights)]
+    ).reshape(3, -1)
+    # What is left of a plane's area, or of a line's length, on the screen
+    left = [1 - ((basis.T @ eyes) ** 2).sum(axis=0) for basis in bases if 0 < basis.shape[1] < DRAWABLE]
+    return eyes[:, np.min([np.full(eyes.shape[1], 0.25), *left], axis=0).round(6).argmax()]
 
 
 def _add_angle(box: Space, first: Array, second: Array, angle: float) -> None:

@@ -11,8 +11,8 @@ from fourspaces.core.table import Array
 from .charts import spread
 from .live import Live, Value, stack, variable
 from .scene import Arrow, Curves, Dots, Handle, Label, Mark, Pane, Scene, Segments, Term
-from .space import Space, round_up
-from .style import COLUMN, INK, LEFT_NULL, ROW, Trace, axis, figure, literal
+from .space import round_up
+from .style import COLUMN, INK, LEFT_NULL, MUTED, ROW, Trace, axis, figure, literal
 
 MOST_HANDLES = 12
 MOST_POINTS = 2_000
@@ -31,8 +31,8 @@ def height_step(b: Array) -> float:
     return 10.0 ** math.floor(math.log10((high - low) / 20))
 
 
-def points_scene(A: Array, b: Array, inverse: Array, coordinates: Array) -> Scene:
-    """The points (tᵢ, bᵢ), where t is A's second column. The other two matrices are A's `fitting_maps`."""
+def points_scene(A: Array, b: Array, inverse: Array) -> Scene:
+    """The points (tᵢ, bᵢ), where t is A's second column. `inverse` is A⁺."""
     t, count = A[:, 1], len(b)
     across, up = _limits(t), _limits(np.concatenate([b, A @ inverse @ b]))
     handles = [
@@ -59,11 +59,8 @@ def points_scene(A: Array, b: Array, inverse: Array, coordinates: Array) -> Scen
         hovermode=False,
         dragmode=False,
     )
-    inside = np.vstack([coordinates, np.zeros((2, count))])
-    second = inside[1:-2] @ heights if len(coordinates) > 2 else None
-    foot = stack((inside @ heights)[0], second.norm() if second else (inside @ heights)[1], 0)
     size = float(np.linalg.norm(b))
-    space = _projection(foot, e.norm(), size, f"The same, as vectors of {count} entries")
+    triangle = _projection(p.norm(), e.norm(), size, f"The same, as vectors of {count} entries")
     is_short = count <= MOST_HANDLES
     readout = [
         [
@@ -72,7 +69,7 @@ def points_scene(A: Array, b: Array, inverse: Array, coordinates: Array) -> Scen
         ],
         [Term("p = ", p, COLUMN, size), Term("    e = ", e, LEFT_NULL, size)] if is_short else [],
     ]
-    return Scene("fit", [Pane(plot, marks), space.pane()], _HEIGHT, list(filter(None, readout)))
+    return Scene("fit", [Pane(plot, marks), triangle], _HEIGHT, list(filter(None, readout)))
 
 
 def regression_scene(fit: Regression, name: str, predictor: int | None) -> Scene:
@@ -107,25 +104,38 @@ def regression_scene(fit: Regression, name: str, predictor: int | None) -> Scene
         },
     ]
     across = "fitted value, p" if predictor is None else literal(table.column_name(predictor))
-    plot = figure(traces, "The fit and its errors", xaxis=axis(across), yaxis=axis(f"{literal(name)}, b"))
+    plot = figure(
+        traces,
+        "The fit and its errors",
+        xaxis=axis(across, minexponent=7),
+        yaxis=axis(f"{literal(name)}, b", minexponent=7),
+    )
     title = "The same as vectors" + (", less b's mean" if fit.centre else "")
-    space = _projection(stack(0, fit.reached, 0), fit.missed, math.hypot(fit.reached, fit.missed), title)
-    return Scene("fit", [Pane(plot), space.pane()], _HEIGHT)
+    triangle = _projection(fit.reached, fit.missed, math.hypot(fit.reached, fit.missed), title)
+    return Scene("fit", [Pane(plot), triangle], _HEIGHT)
 
 
-def _projection(p: Live, error: Value, size: float, title: str) -> Space:
-    """b above its projection, in a 3-D slice whose floor lies in the column space."""
-    space = Space(title, ["", "", ""], round_up(size))
-    space.add_subspace(np.eye(3, 2), COLUMN, "column space", is_slice=True)
-    e = stack(0, 0, error)
-    space.add_right_angle(p, e)
-    space.add(
-        Arrow(p, COLUMN, "p = Ax̂", width=4),
+def _projection(reached: Value, missed: Value, size: float, title: str) -> Pane:
+    """The triangle of b, p and e with its true shape, standing on a sketch of the column space."""
+    unit = round_up(size)
+    p, e = stack(reached, 0) / unit, stack(0, missed) / unit
+    corner = stack(p - [0.06, 0], p + e.unit() * 0.06 - [0.06, 0], p + e.unit() * 0.06)
+    marks: list[Mark] = [
+        Curves([[[-0.25, -0.22], [1.05, -0.22], [1.3, 0.14], [0, 0.14]]], COLUMN, fill=0.15),
+        Label([0.1, -0.13], "column space", COLUMN),
+        Curves(stack(corner), MUTED),
+        Arrow(p, COLUMN, width=4),
+        Label(p * 0.7 - [0, 0.02], "p = Ax̂", COLUMN, 18),
         Arrow(p + e, LEFT_NULL, tail=p, width=4),
         Label(p + e * 0.5, "e", LEFT_NULL, 18),
         Arrow(p + e, INK, "b"),
-    )
-    return space
+    ]
+    hidden = {"visible": False, "fixedrange": True, "constrain": "domain"}
+    axes = {
+        "xaxis": axis(range=[-0.27, 1.32], **hidden),
+        "yaxis": axis(range=[-0.3, 1.05], scaleanchor="x", **hidden),
+    }
+    return Pane(figure([], title, hovermode=False, dragmode=False, **axes), marks)
 
 
 def _points(t: Array, heights: Live) -> Live:

@@ -23,15 +23,16 @@ def menu() -> None:
     box = st.popover("Algebra", key="algebra", on_change="rerun")
     if not box.open:
         return
-    with box:
-        st.markdown(_FORMS)
-        with st.form("wanted-spaces", border=False):
-            st.markdown("**Build a matrix** from vectors that span one of its spaces, or both.")
-            st.text_input("Null space", key="wanted-null", placeholder="(1, -2, 1)")
-            st.text_input("Column space", key="wanted-column", placeholder="(1, 0, 1), (0, 1, 1)")
-            st.form_submit_button("Build", type="primary", on_click=_build)
+    forms, building = box.tabs(["What you can type", "Build a matrix"])
+    forms.markdown(_FORMS)
+    with building, st.form("wanted-spaces", border=False):
         if problem := st.session_state.pop("wanted-problem", ""):
             text.problem(problem)
+        else:
+            st.markdown("Give vectors that span one of its spaces, or both.")
+        st.text_input("Null space", key="wanted-null", placeholder="(1, -2, 1)")
+        st.text_input("Column space", key="wanted-column", placeholder="(1, 0, 1), (0, 1, 1)")
+        st.form_submit_button("Build", type="primary", on_click=_build)
 
 
 def _build() -> None:

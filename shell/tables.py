@@ -5,15 +5,17 @@ import html
 import io
 import re
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from fourspaces.core import Table
 from fourspaces.core.table import Array
 from fourspaces.figures.numbers import indexed, number, tidy
 
-from . import text
+from . import snippet, text
 from .session import session
 
 _MOST_ROWS, _MOST_COLUMNS = 100, 30
@@ -31,7 +33,7 @@ def show(
     corner: str = "",
     digits: int = 4,
 ) -> None:
-    """The start of `table` in tidy numbers, and a button for `name`.csv in full precision.
+    """The start of `table` in tidy numbers, and a menu to copy it or save `name`.csv, in full precision.
 
     `whole` gives a larger table for the file. It runs only on a click, outside the run, so it must not call
     streamlit. `colour` tints the header, and `corner` heads the row labels.
@@ -39,9 +41,17 @@ def show(
     session().shown.content.append(lambda: for_report(table, colour, corner, digits))
     st.html(as_html(table, colour, corner, digits=digits))
     with st.container(horizontal=True, vertical_alignment="center"):
-        download(name, whole or (lambda: table), corner=corner)
+        with menu():
+            download(name, whole or (lambda: table), "Save as CSV", corner)
+            if not whole and not _start_of(table, _MOST_ROWS):
+                snippet.copy_button(as_csv(table, corner, delimiter="\t"), f"{session().page}-{name}")
         if start := _start_of(table, _MOST_ROWS):
             text.aside(f"Showing {start}; the file has all.")
+
+
+def menu() -> DeltaGenerator:
+    """One menu for any number of `download` buttons."""
+    return st.popover("Export", type="tertiary").container(horizontal=True, vertical_alignment="center")
 
 
 def for_report(table: Table, colour: str | None = None, corner: str = "", digits: int = 4) -> str:
@@ -63,7 +73,7 @@ def show_leading(
     """The first few of `count` columns, where `first(k)` makes a table of k. The file has as many as fit."""
     listed = first(min(count, _MOST_LISTED))
     most = min(count, max(listed.shape[1], MOST_DOWNLOADED // listed.shape[0]))
-    show(name, listed, lambda: first(most), colour, corner)
+    show(name, listed, partial(first, most) if count > _MOST_LISTED else None, colour, corner)
     if count > _MOST_LISTED:
         rest = "all" if most == count else f"the first {most:,}, which is the size limit"
         text.note(f"The first {_MOST_LISTED} of {count:,} vectors. The file has {rest}.")
@@ -83,7 +93,6 @@ def download(name: str, whole: Callable[[], Table], label: str = "CSV", corner: 
         "text/csv",
         key=f"csv-{session().page}-{name}",
         on_click="ignore",
-        icon=":material/download:",
         type="tertiary",
     )
 
@@ -117,9 +126,9 @@ def as_html(
     return f'<div class="fs-table"><table><thead{tint}><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>'
 
 
-def as_csv(table: Table, corner: str = "") -> str:
+def as_csv(table: Table, corner: str = "", delimiter: str = ",") -> str:
     file = io.StringIO()
-    writer = csv.writer(file)
+    writer = csv.writer(file, delimiter=delimiter)
     words = ([(corner, table.row_labels)] if table.row_labels else []) + list(table.annotations.items())
     names = [name for name, _ in words] + [table.column_name(index) for index in range(table.shape[1])]
     writer.writerow(map(_inert, names))

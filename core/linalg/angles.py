@@ -11,12 +11,16 @@ from ..results import Frozen
 from ..table import Array, MatrixLike, Table, as_table, transpose
 from .budget import TooManyDigits, budget
 from .conventions import leading_signs
+from .cost import svd_seconds
 from .exact import eliminate
 from .matrices import product
 from .subspaces import SpaceName, Subspace, Subspaces, subspaces
 from .vectors import Vector, whole_numbers
 
 Relation = Literal["same", "inside", "contains", "complements", "perpendicular", "oblique"]
+
+_MOST_EXACT_CELLS = 20_000
+_MOST_SECONDS = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,17 +108,23 @@ def principal_angles(A: Subspace | MatrixLike, B: Subspace | MatrixLike) -> Arra
     >>> np.degrees(principal_angles([[1, 0], [0, 1], [0, 0]], [[1, 0], [0, 1], [0, 1]])).round(9).tolist()
     [0.0, 45.0]
     """
-    return _angles(*_bases(_as_subspace(A), _as_subspace(B)))[0]
+    return _angles(_as_subspace(A), _as_subspace(B))[0]
 
 
 def compare(first: Subspaces, first_name: SpaceName, second: Subspaces, second_name: SpaceName) -> Comparison:
     """A subspace of one matrix against one of another. Rational matrices are compared exactly."""
     spaces = first.space(first_name), second.space(second_name)
-    angles, vectors = _angles(*_bases(*spaces))
+    if svd_seconds((spaces[0].ambient, max(1, min(space.dim for space in spaces)))) > _MOST_SECONDS:
+        raise InputError(
+            "Both spaces have too many dimensions to compare. Their perpendicular complements meet at the same "
+            "nonzero angles, so compare those."
+        )
+    angles, vectors = _angles(*spaces)
     blur = first.angle_error + second.angle_error
     shared, right = np.count_nonzero(angles <= blur), np.count_nonzero(angles >= np.pi / 2 - blur)
     found = Comparison(spaces, angles, vectors, int(shared), int(right))
-    if first.is_exact and second.is_exact:
+    is_small = spaces[0].ambient * (spaces[0].dim + spaces[1].dim) <= _MOST_EXACT_CELLS
+    if first.is_exact and second.is_exact and is_small:
         with suppress(TooManyDigits), budget():
             found = _counted_exactly(
                 found, _exact_basis(first, first_name), _exact_basis(second, second_name)
@@ -131,31 +141,30 @@ def _as_subspace(given: Subspace | MatrixLike) -> Subspace:
     return subspaces(table.transposed() if np.asarray(given).ndim == 1 else table).column
 
 
-def _bases(first: Subspace, second: Subspace) -> tuple[Array, Array]:
+def _angles(first: Subspace, second: Subspace) -> tuple[Array, tuple[Array, Array]]:
+    """The angles, and each space's unit vectors at them. The larger space's basis is never formed."""
     if first.ambient != second.ambient:
         raise InputError(
             f"The first space holds vectors of {first.ambient:,} entries and the second of {second.ambient:,}. "
             "Only spaces of vectors of one length can be compared."
         )
-    return first.basis(), second.basis()
-
-
-def _angles(first: Array, second: Array) -> tuple[Array, tuple[Array, Array]]:
-    """The angles between the spans of orthonormal columns, and each span's unit vectors at those angles."""
-    if first.shape[1] < second.shape[1]:
+    if first.dim < second.dim:
         angles, (inner, outer) = _angles(second, first)
         return angles, (outer, inner)
-    if not second.size:
-        return np.zeros(0), (second, second)
-    left, cosines, right = np.linalg.svd(first.T @ second, full_matrices=False)
-    outer, inner = first @ left, second @ right.T
+    if not second.dim:
+        return np.zeros(0), (np.zeros((first.ambient, 0)),) * 2
+    basis, span = second.basis(), slice(first.start, first.stop)
+    left, cosines, right = np.linalg.svd(first.frame.coordinates(basis)[span], full_matrices=False)
+    coordinates = np.zeros(basis.shape, order="F")
+    coordinates[span] = left
+    outer, inner = first.frame.combine(coordinates), basis @ right.T
     angles = np.arccos(np.minimum(cosines, 1))
     # Cosines cannot tell angles below 1e-8 from 0, or part their vectors. Sines can.
     if small := np.count_nonzero(cosines**2 > 0.5):
         near = inner[:, :small]
-        _, sines, turn = np.linalg.svd(near - first @ (first.T @ near), full_matrices=False)
+        _, sines, turn = np.linalg.svd(near - first.project(near), full_matrices=False)
         angles[:small], inner[:, :small] = np.arcsin(sines[::-1]), near @ turn[::-1].T
-        outer[:, :small] = first @ (first.T @ inner[:, :small]) / np.cos(angles[:small])
+        outer[:, :small] = first.project(inner[:, :small]) / np.cos(angles[:small])
     signs = leading_signs(outer)
     return np.sort(angles), (outer * signs, inner * signs)
 

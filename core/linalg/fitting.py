@@ -2,20 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from fractions import Fraction
+from itertools import chain
 
 import numpy as np
 
 from ..errors import InputError
 from ..results import Frozen
-from ..table import Array, Table, as_table, transpose
-from .budget import budget
+from ..table import Array, Table, as_table, finite_table
 from .conventions import frobenius
 from .exact import row_reduce
 from .matrices import pseudoinverse
+from .rank import relations
 from .solve import Solution, solve
-from .subspaces import subspaces
-from .vectors import multiple, orthogonalise
+from .subspaces import Subspaces, subspaces
 
 MAX_DEGREE = 2
 
@@ -25,12 +24,13 @@ class Regression(Frozen):
     """b ≈ Ax̂, where A has the labelled columns of `solution.table`.
 
     Attributes:
+        dependent: where A's rank is not full, the names of some columns that depend on each other.
         left_out: the number of rows with a gap in b or in A.
         centre: b's mean if A has a column of ones, and otherwise 0.
     """
 
     solution: Solution
-    rank: int
+    dependent: list[str]
     left_out: int
     centre: float
 
@@ -67,16 +67,9 @@ def points_of(A: Table) -> Table | None:
     return t if powers(t, A.shape[1] - 1).exact == A.exact else None
 
 
-@budget()
-def fitting_maps(A: Table) -> tuple[Array, Array]:
-    """For a rational A, the matrices that take b to x̂, and to p's coordinates along orthonormal vectors.
-
-    Those come from Gram–Schmidt on A's pivot columns.
-    """
-    reduction = row_reduce(A)
-    directions = [multiple(1 / max(map(abs, vector)), vector) for vector in orthogonalise(reduction.column)]
-    units = np.array(directions, float)
-    return as_table(pseudoinverse(reduction)).values, units / np.linalg.norm(units, axis=1, keepdims=True)
+def fitting_matrix(A: Table) -> Array:
+    """A⁺, which takes b to x̂. It is worked in fractions, since powers of t are often nearly dependent."""
+    return as_table(pseudoinverse(row_reduce(A))).values
 
 
 def regress(
@@ -90,34 +83,38 @@ def regress(
         raise InputError("A needs at least one column.")
     used = table.take_columns(np.array([response, *columns])).complete_rows()
     names = [table.column_name(column) for column in columns]
-    parts = [used.take_columns(np.array([k + 1])) for k in range(len(columns))]
+    parts = [used.take_columns(np.arange(1, used.shape[1]))] if columns else []
     if is_squared:
-        parts.insert(1, powers(parts[0], 2).take_columns(np.array([2])))
-        names.insert(1, f"{names[0]}²")
+        parts.append(powers(parts[0].take_columns(np.array([0])), 2).take_columns(np.array([2])))
+        names.append(f"{names[0]}²")
     if intercept:
         ones = np.ones((used.shape[0], 1), int)
         parts.insert(0, as_table(ones) if used.exact else Table(ones * 1.0).with_precisions([0]))
         names.insert(0, "intercept")
-    A = replace(_side_by_side(parts), row_labels=used.row_labels, column_labels=names)
+    A = finite_table(replace(_side_by_side(parts), row_labels=used.row_labels, column_labels=names), "A")
     b = used.take_columns(np.array([0]))
-    solution, rank = _solved_in_any_units(A, b)
+    solution, spaces = _solved_in_any_units(A, b)
+    dependent = [names[column] for one in relations(spaces, 1) for column in [*one.terms, one.column]]
+    dependent = dependent or names * bool(spaces.null.dim)
     return Regression(
-        solution, rank, table.shape[0] - used.shape[0], float(b.values.mean()) if intercept else 0
+        solution, dependent, table.shape[0] - used.shape[0], float(b.values.mean()) if intercept else 0
     )
 
 
-def _side_by_side(columns: list[Table]) -> Table:
-    exact: list[list[Fraction]] = [transpose(column.exact)[0] for column in columns if column.exact]
-    joined = Table(np.hstack([column.values for column in columns]))
-    joined = replace(joined, exact=transpose(exact) if len(exact) == len(columns) else None)
-    return joined.with_precisions([column.entry_precisions.max() for column in columns])
+def _side_by_side(parts: list[Table]) -> Table:
+    exact = [part.exact for part in parts if part.exact]
+    rows = [list(chain(*row)) for row in zip(*exact, strict=True)] if len(exact) == len(parts) else None
+    precisions = [np.broadcast_to(part.entry_precisions.max(axis=0), part.shape[1]) for part in parts]
+    return Table(np.hstack([part.values for part in parts]), exact=rows).with_precisions(
+        np.hstack(precisions)
+    )
 
 
-def _solved_in_any_units(A: Table, b: Table) -> tuple[Solution, int]:
+def _solved_in_any_units(A: Table, b: Table) -> tuple[Solution, Subspaces]:
     """Columns of very different size, such as 1 and a date in seconds, must not pass for dependent."""
     if A.exact:
-        return solve(A, b), subspaces(A).rank
+        return solve(spaces := subspaces(A), b), spaces
     sizes = np.ldexp(1.0, np.frexp(np.abs(A.values).max(axis=0))[1] - 1)
     scaled = subspaces(replace(A, values=A.values / sizes))
     solution = solve(scaled, b)
-    return replace(solution, table=A, x=solution.x / sizes), scaled.rank
+    return replace(solution, table=A, x=solution.x / sizes), scaled

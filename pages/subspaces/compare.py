@@ -38,8 +38,8 @@ def render(dataset: Dataset, spaces: Subspaces) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         line = controls.entry(LINE.given(default="N(A'A), N(A)" if is_small else "C(A'), N(A)"), width=420)
         whole = {"A": spaces} | _other(dataset, spaces)
-    others = f"; or, with a matrix of your own, B = rand({spaces.table.shape[1]}, 1); C(AB), C(A)"
-    text.aside(f"N is a null space and C a column space. Try C(A'), N(A){others if is_small else ''}.")
+    example = f" The line can define matrices first: “B = rand({spaces.table.shape[1]}, 1); C(AB), C(A)”."
+    text.aside(f"N is a null space, C a column space and ' a transpose.{example if is_small else ''}")
     named, found = dataset.cached(_compared, line, whole, script, algebra.values_of(dataset))
     names = [_name(space, fallback) for space, fallback in zip(named, ("first", "second"), strict=True)]
     colours = [SPACE_COLOURS[space.name] for space in named]
@@ -107,9 +107,8 @@ def _facts(found: Comparison, named: tuple[NamedSpace, NamedSpace]) -> None:
     text.line(f"Dimensions: {first.dim:,} and {second.dim:,}, in {real_space(first.ambient)}.")
     if len(found.angles):
         text.line(f"Principal angles: {listing(list(map(degrees, found.angles)), _MOST_LISTED)}.")
-        text.note(
-            "The first is the least angle between the spaces; each next is the least in the directions left."
-        )
+    if len(found.angles) > 1:
+        text.note("The first is the least angle between the spaces, and each next the least in what is left.")
     if len(found.angles) > _MOST_LISTED:
         tables.show("principal-angles", Table(np.degrees(found.angles)[:, None], column_labels=["degrees"]))
     text.line(
@@ -117,7 +116,7 @@ def _facts(found: Comparison, named: tuple[NamedSpace, NamedSpace]) -> None:
         ":" if found.shared else ".",
     )
     if found.intersection:
-        text.formula(latex.columns(found.intersection))
+        text.formulas(latex.columns(found.intersection))
     elif found.shared:
         side = named[0].spaces.table
         labels = side.column_labels if named[0].name in ("row", "null") else side.row_labels

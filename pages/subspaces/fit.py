@@ -4,14 +4,15 @@ from functools import partial
 
 import numpy as np
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from fourspaces.core import InputError, Table, solve
 from fourspaces.core.linalg.answers import read_answer
-from fourspaces.core.linalg.fitting import Regression, fitting_maps, points_of, powers, regress
+from fourspaces.core.linalg.fitting import Regression, fitting_matrix, points_of, powers, regress
 from fourspaces.core.linalg.snapping import rounded_entries
 from fourspaces.core.linalg.solve import Solution
 from fourspaces.core.linalg.subspaces import Subspaces
-from fourspaces.core.phrases import counted, percent
+from fourspaces.core.phrases import counted, listing, percent
 from fourspaces.figures import fitting, latex
 from fourspaces.figures.numbers import number
 from fourspaces.figures.style import COLUMN, LEFT_NULL, ROW
@@ -36,24 +37,24 @@ INTERCEPT = Switch("intercept", "Intercept", True, about="adds a column of ones"
 DEGREE = Choice("degree", "Curve", _CURVES, about="of the fit to one column")
 
 
-def render(dataset: Dataset, spaces: Subspaces) -> None:
+def render(dataset: Dataset, spaces: Subspaces, bar: DeltaGenerator) -> None:
+    """`bar` is the row of controls above."""
     A = spaces.table
     is_typed = editing.bare_entries(A) and A.shape[0] <= _MOST_POINTS and not TRANSPOSE.get()
     if is_typed and not RESPONSE.text and (t := dataset.cached(points_of, A)):
-        _points(dataset, spaces, t)
+        _points(dataset, spaces, t, bar)
         return
-    bar = st.container(horizontal=True, vertical_alignment="bottom")
-    with bar:
+    with (row := st.container(horizontal=True, vertical_alignment="bottom")):
         response = _response(dataset.table)
     if response is not None:
-        with bar:
+        with row:
             columns, intercept, is_squared = _model(dataset.table, response)
         fit = dataset.cached(
             regress, dataset.table, response, columns, intercept, is_squared, doing="Fitting…"
         )
         _regression(fit, dataset.table.column_name(response), int(intercept) if len(columns) == 1 else None)
         return
-    with bar:
+    with row:
         st.button("Or start from four points to drag", on_click=_start)
     text.note(
         "Choose the column that the others are to fit. A matrix with the columns 1, t is drawn as points."
@@ -65,11 +66,11 @@ def parts_of(solution: Solution) -> Table:
     return Table(np.column_stack(parts), solution.table.row_labels, ["b", "p", "e"])
 
 
-def _points(dataset: Dataset, spaces: Subspaces, t: Table) -> None:
+def _points(dataset: Dataset, spaces: Subspaces, t: Table, bar: DeltaGenerator) -> None:
     A, b = spaces.table, vectors.right_side(dataset, spaces)
     degree, times, heights = A.shape[1] - 1, entries_of(t), entries_of(b)
     typed = ", ".join(f"({time}, {height})" for time, height in zip(times, heights, strict=True))
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    with bar:
         wiring = controls.tie("curve", degree, lambda chosen: _redraw(t, chosen, heights))
         st.segmented_control(
             "Curve",
@@ -79,7 +80,8 @@ def _points(dataset: Dataset, spaces: Subspaces, t: Table) -> None:
             label_visibility="collapsed",
             **wiring,
         )
-        st.text_input("Points (t, b)", **controls.tie("points", typed, partial(_retype, degree)))
+        wiring = controls.tie("points", typed, partial(_retype, degree))
+        st.text_input("Points (t, b)", label_visibility="collapsed", width=280, **wiring)
     solution = dataset.cached(solve, spaces, b)
     if exact := solution.exact:
         text.formulas(
@@ -88,7 +90,7 @@ def _points(dataset: Dataset, spaces: Subspaces, t: Table) -> None:
         )
     text.note(
         "" if B.text else "These heights are an example. ",
-        "Drag a point up or down. " if len(heights) <= fitting.MOST_HANDLES else "",
+        "Drag a point up or down, or edit the list. " if len(heights) <= fitting.MOST_HANDLES else "",
         "The heights are b, the curve's heights p, and ",
         ("the errors e", LEFT_NULL),
         " have the least sum of squares.",
@@ -105,7 +107,7 @@ def _points(dataset: Dataset, spaces: Subspaces, t: Table) -> None:
         B.store(now)
 
     scene.show(
-        fitting.points_scene(A.values, values, *dataset.cached(fitting_maps, A)),
+        fitting.points_scene(A.values, values, dataset.cached(fitting_matrix, A)),
         on_move={fitting.handle_name(index): partial(move, index) for index in range(len(values))},
     )
 
@@ -180,11 +182,15 @@ def _regression(fit: Regression, name: str, predictor: int | None) -> None:
     text.note(
         f"Here A is {rows:,} × {columns:,}, made of the columns chosen. ",
         f"Left out: {counted(fit.left_out, 'row')} with gaps. " if fit.left_out else "",
-        f"Its rank is only {fit.rank:,}, so other coefficients fit just as well. "
-        if fit.rank < columns
-        else "",
         f"{fitting.MOST_POINTS:,} of the rows are drawn." if rows > fitting.MOST_POINTS else "",
     )
+    if fit.dependent:
+        st.warning(
+            text.plain(
+                f"A's columns are dependent ({listing(fit.dependent)}), so other coefficients fit just as well. "
+                "Leave one of these out."
+            )
+        )
     scene.show(fitting.regression_scene(fit, name, predictor))
     left, right = st.columns(2, gap="medium")
     with left:

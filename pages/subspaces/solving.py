@@ -35,7 +35,7 @@ def render(dataset: Dataset, spaces: Subspaces) -> None:
     with bar:
         part = controls.buttons(PART, label_visibility="collapsed")
     if part == "fit":
-        fit.render(dataset, spaces)
+        fit.render(dataset, spaces, bar)
         return
     sides = dataset.cached(Subspaces.transposed, spaces) if TRANSPOSE.get() else spaces
     with bar:
@@ -111,14 +111,12 @@ def _conditions(found: ExactSolution) -> None:
     text.line(
         "b can be reached only if it is perpendicular to ", ("the left null space", LEFT_NULL), f".{first}"
     )
-    for condition in conditions:
-        outcome = (
-            rf"\text{{fails: it is }} {latex.fraction(condition.value)}"
-            if condition.value
-            else r"\text{holds}"
-        )
-        equation = latex.coloured(f"{latex.combination(condition.y, 'b')} = 0", LEFT_NULL)
-        text.formulas(equation, outcome)
+    with st.container(horizontal=True, gap="medium"):
+        for condition in conditions:
+            equation = latex.coloured(f"{latex.combination(condition.y, 'b')} = 0", LEFT_NULL)
+            failure = rf"\text{{fails, giving }} {{{latex.fraction(condition.value)}}}"
+            outcome = failure if condition.value else r"\text{holds}"
+            text.formula(rf"{equation} \;\; {outcome}", width="content")
 
 
 def _solution_set(found: ExactSolution) -> None:

@@ -33,7 +33,7 @@ def formulas(page):
                 "= 44",
             ],
         ),
-        ({"A": LINE, "b": "0,8,8,20"}, [r"\hat x = [1; 4]", "2b_1 - 3b_2 + b_3 = 0", "it is  -16"]),
+        ({"A": LINE, "b": "0,8,8,20"}, [r"\hat x = [1; 4]", "2b_1 - 3b_2 + b_3 = 0", "giving  -16"]),
         (
             {"A": "1,0,0,1;0,1,0,1;0,0,1,1", "b": "1,2,3"},
             ["x = [1; 2; 3; 0]", "x_4 [-1; -1; -1; 1]", "[-1/2; 1/2; 3/2; 3/2]"],
@@ -85,6 +85,8 @@ def test_longley_gives_nists_coefficients(shared):
     assert "fit" not in page.scenes
     page.app.main.selectbox[0].set_value("TOTEMP")
     names = ["GNPDEFL", "GNP", "UNEMP", "ARMED", "POP", "YEAR"]
+    if "Obs" in page.dataset.table.column_labels:
+        assert "intercept, Obs, YEAR" in page.run().app.warning[0].value.replace("\\", "")
     shown = page.run().set(predictors=",".join(names)).text.replace("−", "-")
     found = [float(re.search(rf"\b{name} (-?[\d.]+) ", shown)[1]) for name in ["intercept", *names]]
     np.testing.assert_allclose(found, certified, rtol=1e-9)
@@ -97,7 +99,7 @@ def test_a_fit_skips_only_its_own_gaps_and_bears_any_units():
     page.set(tab="solve", solve="fit", response="y", predictors="seconds", degree=2)
     assert "Here A is 30 × 3" in page.text
     assert "100% of the variance" in page.text
-    assert "rank is only" not in page.text
+    assert not page.app.warning
 
 
 @pytest.mark.parametrize(
