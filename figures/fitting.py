@@ -59,13 +59,13 @@ def points_scene(A: Array, b: Array, inverse: Array) -> Scene:
         hovermode=False,
         dragmode=False,
     )
-    size = float(np.linalg.norm(b))
+    size = math.hypot(*b)
     triangle = _projection(p.norm(), e.norm(), size, f"The same, as vectors of {count} entries")
     is_short = count <= MOST_HANDLES
     readout = [
         [
             Term("x̂ = ", x, ROW, float(np.abs(inverse @ b).max())),
-            Term("    ‖e‖² = ", e.dot(e), LEFT_NULL, size**2),
+            Term("    ‖e‖² = ", e.dot(e), LEFT_NULL, min(size, 1e150) ** 2),
         ],
         [Term("p = ", p, COLUMN, size), Term("    e = ", e, LEFT_NULL, size)] if is_short else [],
     ]

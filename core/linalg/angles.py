@@ -20,7 +20,7 @@ from .vectors import Vector, whole_numbers
 Relation = Literal["same", "inside", "contains", "complements", "perpendicular", "oblique"]
 
 _MOST_EXACT_CELLS = 20_000
-_MOST_SECONDS = 20
+_MOST_SECONDS = 5
 
 
 @dataclass(frozen=True, eq=False)

@@ -42,7 +42,9 @@ def render(dataset: Dataset, spaces: Subspaces) -> None:
         _field(sides.table.shape[0])
     b = vectors.right_side(dataset, spaces)
     text.note(
-        "" if B.text else "This b is an example: type your own. ",
+        ""
+        if B.text
+        else "This b is an example. Type your own, or take a column as b under Least-squares fit. ",
         "Aᵀ is switched on, so A stands for your matrix's transpose here." if sides is not spaces else "",
     )
     solution = dataset.cached(solve, sides, b, doing="Solving…")
