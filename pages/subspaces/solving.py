@@ -25,7 +25,7 @@ _MOST_SQUARE = 500
 PART = Choice(
     "solve",
     "Solving",
-    {"all": "All solutions", "projection": "Projection, P and A⁺", "fit": "Least-squares fit"},
+    {"all": "All solutions", "projection": "Projection", "fit": "Least squares"},
     scope=Scope.PLACE,
 )
 
@@ -39,12 +39,14 @@ def render(dataset: Dataset, spaces: Subspaces) -> None:
         return
     sides = dataset.cached(Subspaces.transposed, spaces) if TRANSPOSE.get() else spaces
     with bar:
-        _field(sides.table.shape[0])
+        _field(
+            ""
+            if B.text
+            else ", ".join(fit.entries_of(vectors.right_side(dataset, spaces))[: latex.MOST_SHOWN])
+        )
     b = vectors.right_side(dataset, spaces)
     text.note(
-        ""
-        if B.text
-        else "This b is an example. Type your own, or take a column as b under Least-squares fit. ",
+        "" if B.text else "This b is an example. Type your own, or take a column as b under Least squares. ",
         "Aᵀ is switched on, so A stands for your matrix's transpose here." if sides is not spaces else "",
     )
     solution = dataset.cached(solve, sides, b, doing="Solving…")
@@ -57,7 +59,7 @@ def render(dataset: Dataset, spaces: Subspaces) -> None:
         _in_decimals(dataset, solution, sides, with_matrices=part == "projection")
 
 
-def _field(size: int) -> None:
+def _field(example: str) -> None:
     """The same b as in the picture, at hand beside its results."""
 
     def store(typed: str) -> None:
@@ -72,7 +74,7 @@ def _field(size: int) -> None:
     wiring = controls.tie("b-to-solve", (B.text or "").replace(";", ",").replace(",", ", "), store)
     with st.container(horizontal=True, vertical_alignment="center", wrap=False, width=360, gap="xsmall"):
         st.markdown("**b =**", width="content")
-        st.text_input("b", placeholder=f"{size:,} entries", label_visibility="collapsed", **wiring)
+        st.text_input("b", placeholder=example, label_visibility="collapsed", **wiring)
 
 
 def _all_solutions(found: ExactSolution) -> None:
