@@ -31,12 +31,13 @@ def show(
     whole: Callable[[], Table] | None = None,
     colour: str | None = None,
     corner: str = "",
-    digits: int = 4,
+    digits: int | None = None,
 ) -> None:
     """The start of `table` in tidy numbers, and a menu to copy it or save `name`.csv, in full precision.
 
     `whole` gives a larger table for the file. It runs only on a click, outside the run, so it must not call
-    streamlit. `colour` tints the header, and `corner` heads the row labels.
+    streamlit. `colour` tints the header, and `corner` heads the row labels. With `digits`, the numbers
+    show to that many, and none is taken for noise.
     """
     session().shown.content.append(lambda: for_report(table, colour, corner, digits))
     st.html(as_html(table, colour, corner, digits=digits))
@@ -54,7 +55,7 @@ def menu() -> DeltaGenerator:
     return st.popover("Export", type="tertiary").container(horizontal=True, vertical_alignment="center")
 
 
-def for_report(table: Table, colour: str | None = None, corner: str = "", digits: int = 4) -> str:
+def for_report(table: Table, colour: str | None = None, corner: str = "", digits: int | None = None) -> str:
     """A report has no CSV button, so it holds many more rows, and says if they are not all."""
     start = _start_of(table, _MOST_REPORTED)
     note = f'<p class="fs-note">These are {start}. The CSV in the app has all.</p>' if start else ""
@@ -98,11 +99,16 @@ def download(name: str, whole: Callable[[], Table], label: str = "CSV", corner: 
 
 
 def as_html(
-    table: Table, colour: str | None = None, corner: str = "", rows: int = _MOST_ROWS, digits: int = 4
+    table: Table,
+    colour: str | None = None,
+    corner: str = "",
+    rows: int = _MOST_ROWS,
+    digits: int | None = None,
 ) -> str:
     values = table.values[:rows, :_MOST_COLUMNS]
     # Each column has its own units, so noise is judged column by column.
     columns = [tidy(column, np.abs(column[np.isfinite(column)]).max(initial=0)) for column in values.T]
+    columns = list(values.T) if digits else columns
     annotations = list(table.annotations.items())[:_MOST_COLUMNS]
     names = [name for name, _ in annotations] + [table.column_name(index) for index in range(len(columns))]
     head = "".join(
@@ -113,7 +119,7 @@ def as_html(
     def entry(row: int, column: int) -> str:
         if table.entries and re.fullmatch(r"-?\d{1,6}/\d{1,6}", table.entries[row][column]):
             return table.entries[row][column].replace("-", "−")
-        return "–" if np.isnan(columns[column][row]) else number(columns[column][row], digits=digits)
+        return "–" if np.isnan(columns[column][row]) else number(columns[column][row], digits=digits or 4)
 
     body = "".join(
         f"<tr><th>{html.escape(table.row_labels[row][:80]) if table.row_labels else row + 1}</th>"

@@ -17,6 +17,7 @@ from .solve import Solution, solve
 from .subspaces import Subspaces, subspaces
 
 MAX_DEGREE = 2
+_NOISE = 1e-13
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +34,12 @@ class Regression(Frozen):
     dependent: list[str]
     left_out: int
     centre: float
+
+    @property
+    def coefficients(self) -> Array:
+        """x̂, with 0 where a column's part in p is rounding noise. Size alone cannot tell, as units differ."""
+        parts = np.abs(self.solution.x) * np.abs(self.solution.table.values).max(axis=0)
+        return np.where(parts <= _NOISE * parts.max(), 0.0, self.solution.x)
 
     @property
     def missed(self) -> float:

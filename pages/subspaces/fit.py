@@ -194,7 +194,7 @@ def _regression(fit: Regression, name: str, predictor: int | None) -> None:
     scene.show(fitting.regression_scene(fit, name, predictor))
     left, right = st.columns(2, gap="medium")
     with left:
-        x = Table(solution.x[:, None], solution.table.column_labels, ["coefficient, x̂"])
+        x = Table(fit.coefficients[:, None], solution.table.column_labels, ["coefficient, x̂"])
         tables.show("coefficients", x, colour=ROW, digits=DIGITS)
         if exact := solution.exact:
             text.formulas(rf"\hat x = {latex.columns([exact.shortest])}")

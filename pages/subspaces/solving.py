@@ -10,6 +10,7 @@ from fourspaces.core.linalg.subspaces import Subspaces
 from fourspaces.core.phrases import counted
 from fourspaces.core.table import ExactMatrix, finite_table, transpose
 from fourspaces.figures import latex
+from fourspaces.figures.numbers import tidy
 from fourspaces.figures.style import COLUMN, LEFT_NULL, NULL, ROW
 from fourspaces.shell import controls, tables, text
 from fourspaces.shell.dataset import Dataset
@@ -195,7 +196,7 @@ def _in_decimals(dataset: Dataset, solution: Solution, spaces: Subspaces, with_m
     )
     left, right = st.columns(2, gap="medium")
     with left:
-        x = Table(solution.x[:, None], A.column_labels, ["x" if solution.consistent else "x̂"])
+        x = Table(tidy(solution.x)[:, None], A.column_labels, ["x" if solution.consistent else "x̂"])
         tables.show("solution", x, colour=ROW, digits=fit.DIGITS)
     with right:
         tables.show("projection", fit.parts_of(solution))

@@ -94,11 +94,12 @@ def test_longley_gives_nists_coefficients(shared):
 
 
 def test_a_fit_skips_only_its_own_gaps_and_bears_any_units():
-    rows = [f"{1.7e9 + 86_400 * day},{3 + day / 2},{'NA' if day % 2 else day / 7}" for day in range(30)]
+    rows = [f"{1.7e9 + 86_400 * day},{3.5 + day**2},{'NA' if day % 2 else day / 7}" for day in range(30)]
     page = Page("subspaces").upload("log.csv", "\n".join(["seconds,y,other", *rows]).encode())
     page.set(tab="solve", solve="fit", response="y", predictors="seconds", degree=2)
     assert "Here A is 30 × 3" in page.text
     assert "100% of the variance" in page.text
+    assert f"seconds² {86_400**-2:.6e}"[:16] in page.text
     assert not page.app.warning
 
 
