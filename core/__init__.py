@@ -1,7 +1,7 @@
 """All of Fourspaces' computation. See docs/api.md."""
 
 from .decisions import Decision
-from .errors import InputError
+from .errors import InputError, Question
 from .linalg.cost import svd_seconds
 from .linalg.duality import Duality, duality
 from .linalg.exact import Reduction, Step, row_reduce
@@ -18,6 +18,7 @@ from .neural.settings import NeuralSettings
 from .neural.tuning import Tuning, tuning_ratio
 from .neural.variance import Courses, PotentNull, potent_null
 from .readers.choices import Choices
+from .readers.samples.api import read_samples
 from .readers.source import Item, Preview, Source, list_items, open_source, read_array, read_table
 from .readers.typed.entries import parse_cells
 from .readers.typed.pasted import parse_matrix
@@ -32,7 +33,9 @@ from .stats.advice import (
 )
 from .stats.biplot import Biplot, biplot
 from .stats.covariance import CovarianceRoute, PairCovariance, covariance_route, pair_covariance
+from .stats.drivers import Drivers, drivers
 from .stats.groups import Outline, enclosed, group_outlines
+from .stats.kinds import suggest_kind
 from .stats.other_tools import ToolResult, other_tools
 from .stats.outliers import Outliers, outliers
 from .stats.parallel import ParallelAnalysis, parallel_analysis, parallel_seconds
@@ -58,6 +61,7 @@ __all__ = [
     "Decision",
     "DecoderOffer",
     "Dominance",
+    "Drivers",
     "Duality",
     "FittedDecoder",
     "InputError",
@@ -75,6 +79,7 @@ __all__ = [
     "ProjectedCategories",
     "ProjectedRows",
     "ProjectedVariables",
+    "Question",
     "Reduction",
     "Solution",
     "Source",
@@ -90,6 +95,7 @@ __all__ = [
     "covariance_route",
     "decoder_offers",
     "dominant_variable",
+    "drivers",
     "duality",
     "enclosed",
     "filling_seconds",
@@ -111,6 +117,7 @@ __all__ = [
     "project_variables",
     "random_subspace_control",
     "read_array",
+    "read_samples",
     "read_table",
     "rotation_control",
     "row_reduce",
@@ -118,6 +125,7 @@ __all__ = [
     "split_columns",
     "subspaces",
     "suggest_groups",
+    "suggest_kind",
     "suggest_missing",
     "suggest_preparation",
     "surrogate_control",

@@ -52,6 +52,12 @@ class Kind(Enum):
     THOUSANDS = _SHOWN, "Thousands separators are ignored: “{text}” is {value:.15g}."
     PERCENTAGES = _SHOWN, "Percentages are divided by 100: “{text}” is {value:.15g}."
     NEGATIVES = _SHOWN, "Brackets or a trailing minus mean a negative number: “{text}” is {value:.15g}."
+    UNITS = _SHOWN, "Units are taken off the numbers: {units:column %s (%s)}."
+    HALF_THE_LIMIT = (
+        _SHOWN,
+        "Entries below a limit ({count:,}) count as half that limit: “{text}” is {value:.15g}.",
+    )
+    BELOW_LIMIT = _SHOWN, "Entries like “{text}” ({count:,}) are below a limit that is not stated."
     STRAYS_AS_GAPS = (
         _SHOWN,
         "Entries that are no finite number count as missing: {count:,}, starting with {first}.",
@@ -65,9 +71,9 @@ class Kind(Enum):
         "Row {cells} is read as data. If it names the columns, choose it as header row.",
     )
     MORE_HEADER_ROWS = _SHOWN, "Rows taken as units or groups, and not as data, start at {starts}."
-    ROWS_LEFT_OUT = _SHOWN, "Rows left out as no part of the table: {cells}. A cell range changes that."
+    ROWS_LEFT_OUT = _SHOWN, "Rows left out as no part of the table: {cells}."
     EMPTY_ROWS = _ROUTINE, "Empty rows skipped inside the table: {count:,}."
-    SUMMARY_ROWS = _SHOWN, "Rows that sum up the others: {names}."
+    SUMMARY_ROWS = _SHOWN, "Rows left out because they sum up the others: {names}."
     SUMMARY_NAMES_AS_DATA = (
         _SHOWN,
         "Rows named like a summary, but kept as data because they do not sum up the rows above: "
@@ -88,7 +94,24 @@ class Kind(Enum):
         _ROUTINE,
         "Groups that differ only in letter case are read as one: {pairs:“%s” as “%s”}.",
     )
-    ANNOTATIONS_DROPPED = _ROUTINE, "Text columns describe rows, so transposing leaves them out."
+
+    PIVOTED = _SHOWN, "The long table is spread out: each “{across}” has a column of its “{values}”."
+    REPEATS_AVERAGED = _SHOWN, "Rows with the same {keys} are averaged."
+
+    MATRIX = _SHOWN, "{rows} × {columns}{aside:aside}."
+    SAMPLES = _SHOWN, "{count} ({side}) × {size:,} {noun}{aside:aside}."
+    COVARIANCES = _SHOWN, "The correlations or covariances of {size:,} variables, with no samples."
+    CODES = _ROUTINE, "Whole numbers under a name for IDs or groups are no measurements: {names}."
+    SERIAL_NUMBERS = _ROUTINE, "Numbers that count or name the rows are no measurements: {names}."
+    OUTSIDERS = _ROUTINE, "The columns {family} form a family. Outside it, and no measurements: {names}."
+    SUMMARY_COLUMN = _ROUTINE, "A sum or mean of the other columns is no measurement: {names}."
+    ANNOTATION_ROWS = _ROUTINE, "Rows of numbers that describe the samples: {names}."
+    FLAGGED_ROWS = _ROUTINE, "Rows marked under {names} are left out: {count:,}."
+    TALLY_ROWS = _ROUTINE, "Rows with a prefix of their own and the largest counts are left out: {names}."
+    SHEET_BY_NAME = _ROUTINE, "The sample sheet is joined by name, and adds {names}."
+    SHEET_BY_ORDER = _SHOWN, "The sample sheet is joined by order, as there are no names to match."
+    NOT_IN_SHEET = _SHOWN, "Samples that the sample sheet lacks: {names}."
+    ONLY_IN_SHEET = _SHOWN, "Names in the sample sheet that no sample has: {names}."
 
     SLICE = _ROUTINE, "Only position {position} of axis {axis} is used."
     FLATTENED = (
@@ -99,9 +122,14 @@ class Kind(Enum):
     JOINED_ACROSS = _SHOWN, "The {count:,} members are joined side by side."
     MOST_VARIABLE = (
         _SHOWN,
-        "The {shape:sizes} matrix is past the limit on size, so its {count:,} most variable {side} are kept.",
+        "The {shape:sizes} matrix is past the limit on size, so its {count:,} most variable features "
+        "({side} in the file) are kept.",
     )
     VALUE_LABELS = _ROUTINE, "Codes are read as the labels that the file gives them: {names}."
+    NO_ANSWER = (
+        _SHOWN,
+        "Labelled codes that are off the scale count as missing: {count:,}, starting with {first}.",
+    )
     GREY_LEVELS = _ROUTINE, "Each entry is a pixel's grey level, with 0 for black."
     FILL_VALUES = _ROUTINE, "Any entry stored as {marks:or} is a gap, as the file declares."
     VALID_RANGE = _ROUTINE, "Any entry stored outside the file's valid range, {low!s} to {high!s}, is a gap."
@@ -172,6 +200,7 @@ def _axes(axes: list[int]) -> str:
 
 
 _STYLES: dict[str, Callable[[Any], str]] = {
+    "aside": lambda words: f"; set aside: {words}" if words else "",
     "axes": _axes,
     "or": lambda values: " or ".join(map(str, values)),
     "sizes": lambda shape: " × ".join(f"{size:,}" for size in shape),

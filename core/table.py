@@ -54,6 +54,7 @@ class Table:
             line up with it whatever the labels' type.
         below_limit: where an entry is NaN because it lies below a detection limit that the source does not
             state, as `bdl` does. Such an entry is small, not unknown. None if there is none.
+        column_annotations: text rows by name, one entry per column.
         is_covariance: the matrix holds the covariances or correlations of its columns, and no observations.
     """
 
@@ -69,6 +70,7 @@ class Table:
     row_keys: Any = None
     column_keys: Any = None
     below_limit: Mask | None = None
+    column_annotations: dict[str, list[str]] = field(default_factory=dict)
     is_covariance: bool = False
 
     def __repr__(self) -> str:
@@ -165,14 +167,16 @@ class Table:
 
     def take_columns(self, columns: Indices) -> "Table":
         """These columns, with everything that describes them."""
-        return replace(self.transposed().take(columns).transposed(), annotations=self.annotations)
+        return self.transposed().take(columns).transposed()
 
     def transposed(self) -> "Table":
-        """Rows become columns. Annotations describe rows, so they do not carry over."""
+        """Rows become columns, and their annotations become `column_annotations`."""
         return Table(
             self.values.T,
             self.column_labels,
             self.row_labels,
+            self.column_annotations,
+            column_annotations=self.annotations,
             decisions=self.decisions,
             precision=self.precision,
             exact=self.exact and transpose(self.exact),

@@ -3,30 +3,39 @@
 import copy
 import secrets
 from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 import streamlit as st
 
-from fourspaces.core import Choices, InputError, Table
+from fourspaces.core import InputError, Question, Source, Table
 from fourspaces.core.examples import EXAMPLES, Example
 from fourspaces.core.names import Axis
 from fourspaces.core.readers.isolated import IsolatedSource
-from fourspaces.core.readers.tables.shaping import cut
+from fourspaces.core.readers.samples.orientation import SAMPLES
+from fourspaces.core.readers.samples.reading import AS_GIVEN, AS_WRITTEN, Reading
+from fourspaces.core.readers.samples.sheets import SampleSheet
+from fourspaces.core.readers.tables.overview import Overview
+from fourspaces.core.table import Side
 
 from .internals import is_in_callback
 from .origins import Builtin, Cells, File, Origin, Typed
 from .results import Call, Results
 
 T = TypeVar("T")
+Whole: TypeAlias = IsolatedSource | Source
 
 _CUTS = {"rows": "row", "columns": "column"}
 
 
 class Unreadable(InputError):
-    """The dataset gives no matrix as it is read now."""
+    """The dataset gives no matrix as it is read now. `question` is the one whose answer may give one."""
+
+    def __init__(self, message: str, question: Question | None = None) -> None:
+        super().__init__(message)
+        self.question = question
 
 
 def new_id() -> str:
@@ -39,6 +48,8 @@ class Dataset:
     data: a file's bytes, or None once they have left the server's memory.
     item, choices: as `read_table` takes them, but `rows` and `columns` hold names, as the user typed them.
     settings: by page and then by name, as text. The page "" has those that hold on every page.
+    answers: as `read_samples` takes them. By default nothing is guessed, as for an example or a link.
+    sheet: the dataset that is its sample sheet.
     id: by which another dataset's settings can refer to this one.
     draft: text typed over this matrix that gives no matrix yet.
     named_in: while a change of reading gives no matrix, the last one, whose names the settings use.
@@ -50,6 +61,8 @@ class Dataset:
     choices: dict[str, Any] = field(default_factory=dict)
     settings: dict[str, dict[str, str]] = field(default_factory=dict)
     id: str = field(default_factory=new_id)
+    answers: dict[str, str] = field(default_factory=AS_WRITTEN.copy)
+    sheet: "Dataset | None" = None
     draft: str | None = None
     named_in: Table | None = None
     results: Results = field(default_factory=Results)
@@ -106,14 +119,68 @@ class Dataset:
         return self._unless_unreadable(IsolatedSource, self.data, doing="Opening the file…")
 
     @property
+    def reading(self) -> Reading:
+        """The table with its roles. Raises `Unreadable` if there is none, as do the next three."""
+        return self._unless_unreadable(_read, self._whole, self.item, self.answers, self.keywords)
+
+    @property
     def table(self) -> Table:
-        """The matrix. Raises `Unreadable` if there is none."""
-        return self._unless_unreadable(_read, self._whole, self.item, self.keywords)
+        """The measurements as a matrix, the way round that they were written."""
+        return self.reading.table
 
     @property
     def samples(self) -> Table:
         """The table that PCA analyses, with a row for each sample."""
-        return self.table
+        return self._unless_unreadable(Reading.samples, self.reading, self._sheet_cells)
+
+    @property
+    def side(self) -> Side | None:
+        """The side of `table` that holds the samples. None while that is open, and for a covariance matrix."""
+        with suppress(Unreadable):
+            return (
+                None
+                if self.reading.is_covariance
+                else self.cached(Reading.side, self.reading, self._sheet_cells)
+            )
+        return None
+
+    @property
+    def as_given(self) -> Reading:
+        """The reading with no role guessed, for a page that gives columns roles of its own."""
+        with suppress(Unreadable):
+            # The positions in a cut count among the guessed measurements.
+            if self.reading.choices.roles == self.choices.get("roles") or self.choices != self.uncut_choices:
+                return self.reading
+        return self._unless_unreadable(_read_as_given, self._whole, self.item, self.answers, self.keywords)
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether the samples are just the rows, as they stand."""
+        return self.side == "rows" and not (self.reading.choices.roles or self.sheet)
+
+    @property
+    def has_question(self) -> bool:
+        """Whether the matrix waits for an answer."""
+        try:
+            _ = self.table
+        except Unreadable as error:
+            return error.question is not None
+        return False
+
+    @property
+    def sample_sheet(self) -> SampleSheet:
+        return self._unless_unreadable(_sample_sheet, self._whole, self.item)
+
+    def glimpse(self, answers: dict[str, str]) -> Table:
+        """A few of the samples that these answers would give."""
+        return self._unless_unreadable(_glimpse, self._whole, self.item, answers, self.uncut_choices)
+
+    def overview(self, top: int, left: int) -> Overview:
+        """The cells with their roles: those guessed too, unless a question comes first."""
+        keywords = self.uncut_choices
+        with suppress(Unreadable):
+            keywords = self.reading.choices.keywords()
+        return self._unless_unreadable(_overview, self._whole, self.item, top, left, keywords)
 
     @property
     def keywords(self) -> dict[str, Any]:
@@ -130,11 +197,11 @@ class Dataset:
     @property
     def uncut_axes(self) -> dict[str, Axis]:
         """The "rows" and the "columns" before any are left out."""
-        return self._unless_unreadable(_uncut_axes, self._whole, self.item, self.uncut_choices)
+        return self._unless_unreadable(_uncut_axes, self._whole, self.item, self.answers, self.uncut_choices)
 
     def axis(self, side: str) -> Axis:
-        """The matrix's "rows" or "columns"."""
-        return self.cached(axes_of, self.table)[side]
+        """The "rows" or "columns" of `samples`."""
+        return self.cached(axes_of, self.samples)[side]
 
     def cached(
         self, function: Callable[..., T], *arguments: Any, doing: str = "Computing…", **keywords: Any
@@ -155,19 +222,26 @@ class Dataset:
 
     def copy_as(self, origin: Origin) -> "Dataset":
         """An edited copy, which goes on with this one's settings."""
-        return Dataset(origin, settings=copy.deepcopy(self.settings))
+        edited = Dataset(origin, settings=copy.deepcopy(self.settings), sheet=self.sheet)
+        if self.side == "columns":
+            edited.answers = AS_GIVEN | {SAMPLES: "columns"}
+        return edited
 
     @property
-    def _whole(self) -> IsolatedSource | Table:
+    def _sheet_cells(self) -> SampleSheet | None:
+        return self.sheet.sample_sheet if self.sheet else None
+
+    @property
+    def _whole(self) -> Whole:
         if isinstance(self.origin, File):
             return self.source
-        return self._unless_unreadable(type(self.origin).table, self.origin)
+        return self._unless_unreadable(_source_of, self.origin)
 
     def _unless_unreadable(self, function: Callable[..., T], *arguments: Any, doing: str = "Reading…") -> T:
         try:
             return self.cached(function, *arguments, doing=doing)
         except InputError as error:
-            raise Unreadable(str(error)) from None
+            raise Unreadable(str(error), error if isinstance(error, Question) else None) from None
 
 
 def _spinner(doing: str) -> AbstractContextManager[Any]:
@@ -175,16 +249,37 @@ def _spinner(doing: str) -> AbstractContextManager[Any]:
     return nullcontext() if is_in_callback() else st.spinner(doing, show_time=True)
 
 
-def _read(whole: IsolatedSource | Table, item: str | None, keywords: dict[str, Any]) -> Table:
-    if isinstance(whole, Table):
-        return cut(whole, Choices(**keywords)) if keywords else whole
-    table = whole.table(item, **keywords)
+def _source_of(origin: Builtin | Typed | Cells) -> Source:
+    return Source(origin.table())
+
+
+def _read(whole: Whole, item: str | None, answers: dict[str, str], keywords: dict[str, Any]) -> Reading:
+    reading = whole.reading(item, answers, **keywords)
+    table = reading.table
     # A row or column keeps its number as its name, so that a setting goes on meaning the same one.
     for side, noun in _CUTS.items():
-        if side in keywords and not getattr(table, f"{noun}_labels"):
+        if side in keywords and not getattr(table, f"{noun}_labels") and isinstance(whole, IsolatedSource):
             names: Any = [f"{noun} {place + 1}" for place in Axis(2**31).positions(keywords[side])]
             table = replace(table, **{f"{noun}_labels": names})
-    return table
+    return replace(reading, table=table)
+
+
+def _read_as_given(
+    whole: Whole, item: str | None, answers: dict[str, str], keywords: dict[str, Any]
+) -> Reading:
+    return _read(whole, item, answers | AS_GIVEN, keywords)
+
+
+def _sample_sheet(whole: Whole, item: str | None) -> SampleSheet:
+    return whole.sample_sheet(item)
+
+
+def _glimpse(whole: Whole, item: str | None, answers: dict[str, str], choices: dict[str, Any]) -> Table:
+    return whole.glimpse(item, answers, **choices)
+
+
+def _overview(whole: Whole, item: str | None, top: int, left: int, choices: dict[str, Any]) -> Overview:
+    return whole.roles(item, top=top, left=left, **choices)
 
 
 def axes_of(table: Table) -> dict[str, Axis]:
@@ -195,9 +290,11 @@ def axes_of(table: Table) -> dict[str, Axis]:
     }
 
 
-def _uncut_axes(whole: IsolatedSource | Table, item: str | None, choices: dict[str, Any]) -> dict[str, Axis]:
+def _uncut_axes(
+    whole: Whole, item: str | None, answers: dict[str, str], choices: dict[str, Any]
+) -> dict[str, Axis]:
     # A stray word may be in a column that is then left out.
-    return axes_of(_read(whole, item, {"strays": "missing"} | choices))
+    return axes_of(_read(whole, item, answers, {"strays": "missing"} | choices).table)
 
 
 def _positions(axis: Axis, names: str) -> str:

@@ -25,7 +25,9 @@ def run(pages: dict[str, st.Page], page: st.Page) -> None:
     """The sidebar is drawn here, outside the page, so that its widgets stay the same ones on every page."""
     RUN_STARTED.set(time.monotonic())
     st.set_page_config(f"{page.title} · Fourspaces", _ICON, "wide", initial_sidebar_state=290)
-    st.html(f"<style>{assets.source('page.css')}{browser_file('scene.css')}</style>")
+    st.html(
+        f"<style>{assets.source('page.css')}{assets.source('reading.css')}{browser_file('scene.css')}</style>"
+    )
     state, path = session(), next(path for path, one in pages.items() if one is page)
     state.pages, state.page, state.shown = pages, path, Shown()
     state.is_drawn.clear()
@@ -76,6 +78,7 @@ def body(path: str) -> Callable[[], None]:
             try:
                 _module(path).render(dataset)
             except Unreadable as error:
+                session().shown.decisions = []
                 notices.unreadable(dataset, error)
 
     return run_body

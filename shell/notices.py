@@ -4,12 +4,16 @@ from contextlib import suppress
 
 import streamlit as st
 
-from . import opening, text
+from fourspaces.core.decisions import Kind
+
+from . import opening, questions, sample_sheets, text
 from .dataset import Dataset, Unreadable
 from .origins import File
 from .session import session
 
-_MOST_DECISIONS = 2
+_MOST_DECISIONS = 3
+_MOST_SHEET_BUTTONS = 3
+_SUMMARIES = (Kind.MATRIX, Kind.SAMPLES)
 
 
 def refusals(dataset: Dataset) -> None:
@@ -45,20 +49,47 @@ def gone(dataset: Dataset) -> None:
 def unreadable(dataset: Dataset, error: Unreadable) -> None:
     """In place of a result, since no other matrix may stand in for this one."""
     state = session()
-    text.finding(f"{dataset.title} gives no matrix yet.")
-    text.problem(str(error))
+    if error.question:
+        questions.ask(dataset, error.question)
+    else:
+        is_sheet = any(other.sheet is dataset for other in state.workspace.datasets)
+        text.finding(
+            f"{dataset.title} {'is a sample sheet, with no matrix' if is_sheet else 'gives no matrix yet'}."
+        )
+        if not is_sheet:
+            text.problem(str(error))
     with st.container(horizontal=True, vertical_alignment="center"):
-        _remove_button(dataset)
+        if not error.question:
+            _sheet_buttons(dataset)
+            _remove_button(dataset)
         if state.page != "data":
-            st.page_link(state.pages["data"], label="Choose how it is read, on the Data page")
+            label = (
+                "See the cells, on the Data page"
+                if error.question
+                else "Choose how it is read, on the Data page"
+            )
+            st.page_link(state.pages["data"], label=label)
+
+
+def _sheet_buttons(sheet: Dataset) -> None:
+    """A file with no matrix may describe the samples of another."""
+    workspace = session().workspace
+    titles = workspace.titles()
+    others = [one for one in workspace.datasets if one.data and one is not sheet and one.sheet is not sheet]
+    for dataset in others[-_MOST_SHEET_BUTTONS:] if sheet.data and not sheet.sheet else ():
+        label = f"Use it as the sample sheet of {text.plain(titles[dataset.id])}"
+        st.button(label, on_click=sample_sheets.attach, args=(dataset, sheet))
 
 
 def decisions(dataset: Dataset) -> None:
-    """What the reader decided that bears on the numbers."""
+    """What was taken from the table, and what the reader decided that bears on the numbers."""
     state = session()
     made = state.shown.decisions
     with suppress(Unreadable):
-        made = dataset.table.decisions if made is None else made
+        made = [dataset.reading.summary, *dataset.table.decisions] if made is None else made
+        # A picture, or a matrix that is used just as it was typed, needs no account of what was taken.
+        if dataset.is_image or (not dataset.is_file and dataset.is_plain):
+            made = [decision for decision in made if decision.kind not in _SUMMARIES]
     sentences = [decision.sentence for decision in made or () if decision.changes_numbers]
     if not sentences:
         return

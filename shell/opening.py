@@ -8,7 +8,7 @@ from typing import IO
 from fourspaces.core import InputError
 from fourspaces.core.readers.source import read_bytes
 
-from . import saving
+from . import sample_sheets, saving
 from .dataset import Dataset
 from .origins import File
 from .session import Notice, session
@@ -16,17 +16,24 @@ from .store import STORE
 
 
 def open_files(files: Iterable[tuple[str, IO[bytes]]]) -> None:
-    """Add each named file to the workspace, and show the largest. One that cannot be opened gets a notice."""
+    """Add each named file to the workspace, and show the largest, joined to its sample sheet.
+
+    One that cannot be opened gets a notice.
+    """
     state = session()
-    opened, notices = list[Dataset](), list[Notice]()
-    for name, file in files:
+    opened, fresh, notices = list[Dataset](), list[Dataset](), list[Notice]()
+    for sent, file in files:
+        name = sent.replace("%22", '"')  # As a browser uploads a quote
         try:
-            is_saved = saving.is_workspace(name, file)
-            opened += _open_saved(file) if is_saved else [_open_data(name, read_bytes(file))]
+            if saving.is_workspace(name, file):
+                opened += _open_saved(file)
+            else:
+                fresh.append(_open_data(name, read_bytes(file)))
         except InputError as error:
             notices.append(Notice(f"{name} was not opened. {error}"))
-    if opened:
-        state.pick(max(opened, key=lambda dataset: len(dataset.data or "")))
+    if opened := opened + fresh:
+        joined = sample_sheets.attach_evident(fresh, state.picked or state.dataset)
+        state.pick(joined or max(opened, key=lambda dataset: len(dataset.data or "")))
     if notices:
         state.notices = notices
 
@@ -58,7 +65,7 @@ def _open_data(name: str, data: bytes, is_pasted: bool = False) -> Dataset:
     """A file that is listed already is that dataset again, with its reading and settings."""
     workspace, origin = session().workspace, File.of(name, data, is_pasted)
     known = (old for old in workspace.datasets if old.origin == origin and old.data in (None, data))
-    dataset = next(known, None) or Dataset(origin)
+    dataset = next(known, None) or Dataset(origin, answers={})
     if dataset.is_gone:
         STORE.admit(len(data))
         dataset.data = data
@@ -70,6 +77,7 @@ def _open_data(name: str, data: bytes, is_pasted: bool = False) -> Dataset:
 def _open_saved(file: IO[bytes]) -> list[Dataset]:
     state = session()
     saved, files = saving.from_file(file, STORE.admit)
+    saving.pin_items(saved, files)
     shown = saving.merge(saved, files, state.workspace)
     state.next_page = saved.page
     return [shown] if shown else []

@@ -18,10 +18,10 @@ from .session import session
 def following(dataset: Dataset) -> Iterator[None]:
     """Around a change to `dataset`'s matrix. A setting whose rows cannot be found again is cleared, with a notice."""
     with suppress(Unreadable):
-        dataset.named_in = dataset.table
+        dataset.named_in = dataset.samples
     yield
     with suppress(Unreadable):
-        new = dataset.table
+        new = dataset.samples
         old, dataset.named_in = dataset.named_in, None
         if old and (cleared := list(_rename(dataset, old, new))):
             session().refuse(
@@ -38,7 +38,11 @@ def _rename(dataset: Dataset, old: Table, new: Table) -> Iterator[str]:
                 continue
             before, after = (axes_of(table)[setting.side] for table in (old, new))
             if not before.places.keys().isdisjoint(after.places):
-                continue  # The names still hold.
+                # The names still hold, but for those of lines that are no longer measured.
+                chosen = before.select(text, skip_unknown=True)
+                if any(before.labels and before.labels[at] not in after.places for at in chosen):
+                    stored[name] = after.describe(after.select(text, skip_unknown=True))
+                continue
             first, second = (
                 table.values if setting.side == "rows" else table.values.T for table in (old, new)
             )

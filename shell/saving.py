@@ -2,9 +2,11 @@
 
 import io
 import json
+import math
 import re
 import zipfile
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from typing import IO, Annotated
 
 import msgspec
@@ -13,12 +15,14 @@ from msgspec import Meta, Struct
 from fourspaces.core import Choices, InputError
 from fourspaces.core.limits import MAX_FILE_BYTES
 from fourspaces.core.readers.formats.stored import unpacking
+from fourspaces.core.readers.isolated import IsolatedSource
+from fourspaces.core.readers.samples.reading import AS_WRITTEN
 
 from .dataset import Dataset, new_id
 from .origins import File, Origin
 from .workspace import Workspace
 
-VERSION = 1
+VERSION = 2
 _ID = "@[0-9a-f]{12}"
 _INDEX = "workspace.json"
 _MOST_INDEX_BYTES = 100 * 2**20
@@ -36,6 +40,9 @@ class SavedDataset(Struct):
     item: str | None
     choices: Choices
     settings: dict[str, dict[str, str]]
+    # Version 1 has neither, and guessed no roles.
+    answers: dict[str, str] = msgspec.field(default_factory=AS_WRITTEN.copy)
+    sheet: str | None = None
 
     def __post_init__(self) -> None:
         if not all(isinstance(side, str | None) for side in (self.choices.rows, self.choices.columns)):
@@ -110,7 +117,26 @@ def decode(text: bytes | str) -> Saved:
     with unpacking("saved workspace"):
         if msgspec.json.decode(text, type=_Version).version > VERSION:
             raise InputError("This workspace was saved by a newer Fourspaces. Upgrade to open it.")
-        return msgspec.json.decode(text, type=Saved)
+        saved = msgspec.json.decode(text, type=Saved)
+    for record in saved.datasets if saved.version == 1 else ():
+        if isinstance(record.origin, File):  # Version 1 took no file for counts.
+            record.settings.setdefault("pca", {})["kind"] = "measurements"
+    return saved
+
+
+def pin_items(saved: Saved, files: Mapping[str, bytes]) -> None:
+    """With no item named, version 1 took the largest single array, where now a group or a declared one comes first."""
+    held = {record.origin: files[record.id] for record in saved.datasets if record.id in files}
+    for record in saved.datasets if saved.version == 1 else ():
+        if record.item is None and isinstance(record.origin, File) and record.origin in held:
+            with suppress(InputError):
+                source = IsolatedSource(held[record.origin])
+                arrays = [item for item in source.items if item.kind in ("numeric", "frame")]
+                largest = max(
+                    arrays, key=lambda item: (math.prod(item.shape), len(item.shape) == 2), default=None
+                )
+                if largest and largest.name != source.default:
+                    record.item = largest.name
 
 
 def merge(saved: Saved, files: Mapping[str, bytes], workspace: Workspace) -> Dataset | None:
@@ -131,18 +157,35 @@ def merge(saved: Saved, files: Mapping[str, bytes], workspace: Workspace) -> Dat
             for page, named in record.settings.items()
         }
         dataset = workspace.find(renumbered(record.id)) or Dataset(
-            record.origin, None, record.item, record.choices.keywords(), settings, renumbered(record.id)
+            record.origin,
+            None,
+            record.item,
+            record.choices.keywords(),
+            settings,
+            renumbered(record.id),
+            record.answers,
         )
         if dataset.is_gone:
             dataset.data = files.get(record.id)
         workspace.add(dataset)
+    for record in saved.datasets:
+        if record.sheet and (described := workspace.find(renumbered(record.id))):
+            described.sheet = workspace.find(renumbered(record.sheet))
     workspace.settings = dict(saved.settings)
     return workspace.find(renumbered(saved.shown or ""))
 
 
 def _record(dataset: Dataset) -> SavedDataset:
     settings = {page: dict(named) for page, named in list(dataset.settings.items()) if named}
-    return SavedDataset(dataset.id, dataset.origin, dataset.item, Choices(**dataset.choices), settings)
+    return SavedDataset(
+        dataset.id,
+        dataset.origin,
+        dataset.item,
+        Choices(**dataset.choices),
+        settings,
+        dataset.answers,
+        dataset.sheet.id if dataset.sheet else None,
+    )
 
 
 def _content(record: SavedDataset) -> str:

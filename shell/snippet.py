@@ -6,6 +6,8 @@ from typing import Any
 
 import streamlit as st
 
+from fourspaces.core import Table
+
 from . import assets
 from .dataset import Dataset
 from .session import session
@@ -28,34 +30,54 @@ def call(function: str, *code: str, **values: Any) -> str:
     return f"{function}(\n" + "".join(f"    {argument},\n" for argument in arguments) + ")"
 
 
-def file_name(dataset: Dataset) -> str:
-    """The file's name on disk, as code. A browser uploads a `"` in it as `%22`."""
-    return repr(dataset.name.replace("%22", '"'))
-
-
 def table_of(dataset: Dataset) -> list[str]:
-    """Lines that set `table` to the dataset's matrix, read as the app read it."""
+    """Lines that set `table` to the dataset's matrix, with no role guessed."""
     if dataset.is_file:
-        item = [repr(dataset.item)] if dataset.item else []
-        file = f"BytesIO({dataset.text!r}.encode())" if dataset.text else file_name(dataset)
-        imports = ["from io import BytesIO", ""] if dataset.text else []
-        return [*imports, f"table = {call('core.read_table', file, *item, **dataset.keywords)}"]
-    if dataset.example_id:
+        keywords = dataset.as_given.choices.keywords()
+        return [*_imports(dataset), f"table = {call('core.read_table', *_file(dataset), **keywords)}"]
+    return _matrix_of(dataset, dataset.as_given.table)
+
+
+def samples_of(dataset: Dataset) -> list[str]:
+    """Lines that set `table` to the dataset's samples."""
+    sheet = dataset.sheet
+    if not dataset.is_file or (sheet and (sheet.item or not sheet.is_file)):
+        return _matrix_of(dataset, dataset.samples)
+    metadata = [f"metadata={_file(sheet)[0]}"] if sheet else []
+    answers = {"answers": dataset.answers} if dataset.answers else {}
+    reading = call("core.read_samples", *_file(dataset), *metadata, **answers, **dataset.keywords)
+    return [*_imports(dataset, sheet), f"table = {reading}"]
+
+
+def _file(dataset: Dataset) -> list[str]:
+    """The arguments that name the file and its item."""
+    file = f"BytesIO({dataset.text!r}.encode())" if dataset.text else repr(dataset.name)
+    return [file, repr(dataset.item)] if dataset.item else [file]
+
+
+def _imports(*datasets: Dataset | None) -> list[str]:
+    return ["from io import BytesIO"] if any(one and one.text for one in datasets) else []
+
+
+def _matrix_of(dataset: Dataset, table: Table) -> list[str]:
+    is_plain = dataset.is_plain and not dataset.is_file
+    if is_plain and dataset.example_id:
         return [
             "from fourspaces.core.examples import EXAMPLES",
             "",
             f"table = EXAMPLES[{dataset.example_id!r}].load()",
         ]
-    if dataset.text:
+    if is_plain and dataset.text:
         return [f"table = {call('core.parse_matrix', repr(dataset.text))}"]
-    table = dataset.table
     labels = {
         "row_labels": table.row_labels,
         "column_labels": table.column_labels,
         "annotations": table.annotations,
-    }
-    values = f"array({table.values.tolist()})"
-    return ["from numpy import array, nan", "", f"table = {call('core.Table', values, **labels)}"]
+    } | ({"is_covariance": True} if table.is_covariance else {})
+    code = [f"array({table.values.tolist()})"]
+    if table.below_limit is not None:
+        code.append(f"below_limit=array({table.below_limit.tolist()})")
+    return ["from numpy import array, nan", "", f"table = {call('core.Table', *code, **labels)}"]
 
 
 def script(lines: list[str]) -> str:

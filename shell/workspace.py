@@ -33,6 +33,8 @@ class Workspace:
         for dataset in datasets:
             dataset.data = None
             dataset.results.clear()
+        for kept in self.datasets:
+            kept.sheet = None if kept.sheet in datasets else kept.sheet
         if self.latest in datasets:
             self.latest = self.datasets[-1] if self.datasets else None
 

@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from difflib import get_close_matches
 from functools import wraps
 from typing import Any, ParamSpec, TypedDict, TypeVar
@@ -27,6 +27,9 @@ class Choices:
         decimal: "." or ",".
         strays: a word in a numeric column is refused ("refuse"), counts as missing ("missing", which
             also covers Inf and short lines), or makes its column text ("text").
+        roles: by row number, column letter or range of either, one of "measurement", "name", "annotation" and
+            "ignored": {"B:F": "annotation", "3": "ignored"}. They apply in order, after the choices above.
+        pivot: in a long table, the text column whose entries become the columns.
         slices: for an array, the position to keep on an axis: {3: 5} is A(:, :, 5).
         row_axes: the axes that run down the rows. The rest run across; the last varies fastest.
         transpose: exchange rows and columns. The choices below apply to the result.
@@ -41,6 +44,8 @@ class Choices:
     separator: str | None = None
     decimal: str | None = None
     strays: str = "refuse"
+    roles: Mapping[str, str] | None = None
+    pivot: str | None = None
     slices: Mapping[int, int] | None = None
     row_axes: Sequence[int] | None = None
     transpose: bool = False
@@ -58,6 +63,14 @@ class Choices:
         if self.strays not in STRAYS:
             raise InputError(f"The choice for stray words is one of {', '.join(STRAYS)}.")
 
+    def updated(self, keywords: Mapping[str, Any]) -> "Choices":
+        """These choices with further `keywords`, whose `roles` come after these."""
+        roles = dict(self.roles or {})
+        for key, role in keywords.get("roles", {}).items():
+            roles.pop(key, None)
+            roles[key] = role
+        return replace(self, **{**keywords, "roles": roles or None})
+
     def keywords(self) -> dict[str, Any]:
         """The choices that are made, to pass to `read_table`."""
         return {f.name: value for f in fields(self) if (value := getattr(self, f.name)) != f.default}
@@ -72,6 +85,8 @@ class ChoiceKeywords(TypedDict, total=False):
     separator: str | None
     decimal: str | None
     strays: str
+    roles: Mapping[str, str] | None
+    pivot: str | None
     slices: Mapping[int, int] | None
     row_axes: Sequence[int] | None
     transpose: bool

@@ -1,5 +1,6 @@
 """A file that is decoded in a child process, so that no file can stop or starve the program that opens it."""
 
+from collections.abc import Mapping
 from typing import Any, Unpack
 
 import psutil
@@ -7,7 +8,10 @@ import psutil
 from ..table import Array, Table
 from .choices import ChoiceKeywords, Choices, takes_choices
 from .processes import POOL, Caps
+from .samples.reading import Reading
+from .samples.sheets import SampleSheet
 from .source import Item, Preview
+from .tables.overview import Overview
 from .typed.pasted import check_length, parse_matrix
 
 _MOST_PARSED_HERE = 8_000
@@ -47,6 +51,22 @@ class IsolatedSource:
         **choices: Unpack[ChoiceKeywords],
     ) -> Preview:
         return self._ask("preview", item, top=top, left=left, size=size, **choices)
+
+    def reading(
+        self, item: str | None, answers: Mapping[str, str], **choices: Unpack[ChoiceKeywords]
+    ) -> Reading:
+        return self._ask("reading", item, answers, **choices)
+
+    def glimpse(
+        self, item: str | None, answers: Mapping[str, str], **choices: Unpack[ChoiceKeywords]
+    ) -> Table:
+        return self._ask("glimpse", item, answers, **choices)
+
+    def roles(self, item: str | None, *, top: int, left: int, **choices: Unpack[ChoiceKeywords]) -> Overview:
+        return self._ask("roles", item, top=top, left=left, **choices)
+
+    def sample_sheet(self, item: str | None) -> SampleSheet:
+        return self._ask("sample_sheet", item)
 
     def array(self, item: str | None = None) -> Array:
         return self._ask("array", item)

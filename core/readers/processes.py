@@ -18,10 +18,14 @@ import numpy as np
 import psutil
 
 from ..decisions import Decision, Kind
-from ..errors import InputError
+from ..errors import InputError, Question
 from ..table import Table
 from .choices import Choices
+from .samples.orientation import Verdict
+from .samples.reading import Reading
+from .samples.sheets import SampleSheet
 from .source import Item, Preview
+from .tables.overview import Overview, Span
 
 _MOST_WORKERS = 6
 # Starting a worker takes about a second, so one that is about to finish is worth a short wait.
@@ -29,7 +33,12 @@ _PATIENCE_SECONDS = 0.3
 _IDLE_SECONDS = 60
 _POLL_SECONDS = 0.02
 _RESULT_TYPES = {
-    kind.__name__: kind for kind in (Choices, Decision, Fraction, InputError, Item, Kind, Preview, Table)
+    kind.__name__: kind
+    for kinds in (
+        (Choices, Decision, Fraction, InputError, Item, Kind, Preview, Table),
+        (Overview, Question, Reading, SampleSheet, Span, Verdict),
+    )
+    for kind in kinds
 }
 _ARRAY_PARTS = ("_frombuffer", "_reconstruct", "dtype", "ndarray", "scalar")
 

@@ -2,22 +2,28 @@
 
 import math
 import os
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
-from typing import IO, TypeAlias, Unpack
+from typing import IO, Any, TypeAlias, Unpack
 
+from ..dataframes import is_pandas
 from ..decisions import Decision, Kind, decide, refusal
-from ..errors import InputError
+from ..errors import InputError, Question
 from ..limits import MAX_FILE_BYTES
 from ..phrases import listing
 from ..table import Array, Table
 from .choices import ChoiceKeywords, Choices, takes_choices
-from .formats.items import Group, Standing, Stored
+from .formats.items import Frame, Given, Group, Standing, Stored
 from .formats.registry import open_contents
+from .samples.reading import Reading, read
+from .samples.sheets import SampleSheet
 from .tables.grid import letters
-from .tables.shaping import finish
+from .tables.overview import Overview, overview
+from .tables.shaping import finish, placed
+from .tables.tabulate import Draft
 
 FileLike: TypeAlias = str | os.PathLike[str] | IO[bytes]
 
@@ -60,7 +66,7 @@ class Source:
     Wherever a member takes an `item`, that is a name from `items`, and None means `default`.
 
     Args:
-        data: the file's bytes.
+        data: the file's bytes; or a `Table` or DataFrame, which is then its one item.
 
     Attributes:
         format: the format's name, such as "text", "spreadsheet" or "MATLAB".
@@ -69,8 +75,15 @@ class Source:
     'text'
     """
 
-    def __init__(self, data: bytes) -> None:
-        self.format, self._contents = open_contents(data)
+    def __init__(self, data: bytes | Any) -> None:
+        self._contents: dict[str, Stored]
+        given: Any = data
+        if isinstance(data, Table) or is_pandas(data):
+            kind = Given if isinstance(data, Table) else Frame
+            given = given if len(given.shape) == 2 else given.to_frame()
+            self.format, self._contents = "table", {"table": kind("table", given.shape, lambda: given)}
+        else:
+            self.format, self._contents = open_contents(given)
         if not self._contents:
             raise InputError("The file holds no sheets or variables.")
 
@@ -109,17 +122,57 @@ class Source:
         >>> Source(b"id,a,b\nx,1,2\ny,3,4").table(columns=["b"]).values.tolist()
         [[2.0], [4.0]]
         """
-        stored, chosen = self._stored(item), Choices(**choices)
-        decisions = list(self._default_decisions) if item is None else []
-        try:
-            table = finish(stored.draft(chosen), chosen, lambda name: stored.kept(self.labels(name)))
-        except InputError as error:
-            if skipped := [one for one in decisions if one.kind is Kind.HIDDEN_SHEETS_SKIPPED]:
-                raise refusal(str(error), skipped) from error
-            raise
-        if stored.hidden:
-            decisions.append(decide(Kind.HIDDEN_SHEET, item=stored.name))
-        return replace(table, decisions=[*decisions, *stored.decisions, *table.decisions])
+        chosen = Choices(**choices)
+        return self._finish(item, self._draft(item, chosen), chosen)
+
+    @takes_choices
+    def reading(
+        self,
+        item: str | None = None,
+        answers: Mapping[str, str] | None = None,
+        **choices: Unpack[ChoiceKeywords],
+    ) -> Reading:
+        r"""The item with its roles guessed, from which `read_samples` takes the samples.
+
+        >>> Source(b"batch,a,b\n1,5.5,2\n1,3.5,4\n2,1.5,7").reading().choices.roles
+        {'A': 'annotation'}
+        """
+        return read(
+            partial(self._draft, item), Choices(**choices), answers or {}, partial(self._finish, item)
+        )
+
+    @takes_choices
+    def glimpse(
+        self,
+        item: str | None = None,
+        answers: Mapping[str, str] | None = None,
+        **choices: Unpack[ChoiceKeywords],
+    ) -> Table:
+        r"""A few of the samples and measurements that these answers give. Its first decision sums up the whole.
+
+        >>> Source(b"id,a,b\nx,1,2\ny,3,4").glimpse(answers={"samples": "columns"}).row_labels
+        ['a', 'b']
+        """
+        return self.reading(item, answers, **choices).glimpse()
+
+    @takes_choices
+    def roles(
+        self, item: str | None = None, *, top: int = 1, left: int = 1, **choices: Unpack[ChoiceKeywords]
+    ) -> Overview:
+        r"""The raw cells with each row's and column's role. Long runs are folded, but not from `top` and `left` on.
+
+        >>> [span.role for span in Source(b"id,site,a\nx,n,1\ny,n,3").roles().columns]
+        ['name', 'annotation', 'measurement']
+        """
+        return overview(*self._stored(item).layout(Choices(**choices)), top - 1, left - 1)
+
+    def sample_sheet(self, item: str | None = None) -> SampleSheet:
+        r"""The item's cells as text, to describe another table's samples. It need hold no numbers.
+
+        >>> Source(b"id;diet\nx;high fat").sample_sheet().cells
+        [['id', 'diet'], ['x', 'high fat']]
+        """
+        return SampleSheet.of(self._stored(item).words())
 
     @takes_choices
     def guess(self, item: str | None = None, **choices: Unpack[ChoiceKeywords]) -> Choices:
@@ -184,6 +237,23 @@ class Source:
         ['1', '2.5']
         """
         return self._stored(item).labels()
+
+    def _draft(self, item: str | None, choices: Choices) -> Draft:
+        try:
+            return placed(self._stored(item).draft(choices), choices)
+        except InputError as error:
+            decisions = self._default_decisions if item is None and not isinstance(error, Question) else []
+            if skipped := [one for one in decisions if one.kind is Kind.HIDDEN_SHEETS_SKIPPED]:
+                raise refusal(str(error), skipped) from error
+            raise
+
+    def _finish(self, item: str | None, draft: Draft, choices: Choices) -> Table:
+        stored = self._stored(item)
+        table = finish(draft, choices, lambda name: stored.kept(self.labels(name)))
+        decisions = list(self._default_decisions) if item is None else []
+        if stored.hidden:
+            decisions.append(decide(Kind.HIDDEN_SHEET, item=stored.name))
+        return replace(table, decisions=[*decisions, *stored.decisions, *table.decisions])
 
     def _stored(self, item: str | None) -> Stored:
         if item is None:

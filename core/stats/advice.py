@@ -8,10 +8,11 @@ from ..linalg.centring import column_means, constant_columns
 from ..linalg.conventions import frobenius
 from ..linalg.cost import svd_seconds
 from ..phrases import listing
-from ..readers.tables.headings import is_identifier, mentions_group
+from ..readers.samples.codes import code_columns, identifier_columns
+from ..readers.tables.headings import mentions_group
 from ..results import Frozen
 from ..table import Indices, Keys, MatrixLike, Table, as_table
-from .codes import code_columns, group_columns, is_whole
+from .codes import group_columns
 from .detection import known_values
 from .imputation import most_rounds
 from .kinds import Kind, usual_steps
@@ -55,13 +56,16 @@ class Dominance:
         return f"{self.name} holds {self.share:.2%} of the variance on its own. If the units differ, standardise."
 
 
-def suggest_preparation(X: MatrixLike, kind: Kind = "measurements") -> Suggestion:
+def suggest_preparation(
+    X: MatrixLike, kind: Kind = "measurements", *, identifiers: bool = True
+) -> Suggestion:
     """Leave out identifier, constant and mostly missing columns, and pick a way to deal with gaps.
 
     Args:
         X: n observations × p variables.
         kind: "counts", "concentrations" or "spectra" adds the steps that such data gets as a rule. Where those
             normalise the rows, constant columns stay and blank rows are excluded.
+        identifiers: whether to look for them. A table from `read_samples` has had its own set aside.
 
     Returns:
         `options`, whose `keywords()` suit `pca`; the left-out columns by position; and `notes` that name them.
@@ -85,7 +89,7 @@ def suggest_preparation(X: MatrixLike, kind: Kind = "measurements") -> Suggestio
     kept = np.ones(table.shape[1], dtype=bool)
     left_out, notes = [], []
     for columns, reason in (
-        (_identifiers(table), "identifiers"),
+        (_identifiers(table) if identifiers else constant[:0], "identifiers"),
         (constant, "constant"),
         (sparse, "mostly missing"),
     ):
@@ -200,11 +204,7 @@ def dominant_variable(result: PCA) -> Dominance | None:
 
 def _identifiers(table: Table) -> Indices:
     """Group codes, whole-numbered columns with an identifier's name, and a first column that counts the rows."""
-    found = code_columns(table) + [
-        index
-        for index, label in enumerate(table.column_labels or ())
-        if is_identifier(label) and is_whole(table.values[:, index])
-    ]
+    found = code_columns(table) + identifier_columns(table)
     first, (rows, columns) = table.values[:, 0], table.shape
     counts = first[0] in (0, 1) and np.array_equal(first, first[0] + np.arange(rows))
     if counts and rows >= _LEAST_COUNTING_ROWS and columns > 2:

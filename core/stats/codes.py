@@ -5,27 +5,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..readers.tables.headings import is_group
+from ..readers.samples.codes import code_columns
 from ..table import Array, Table
 
-_MOST_CODES = 100
 # Narrower than `float`, which takes the sample name 1_2 for twelve and the name Nan for a number.
 _NUMBER = re.compile(r"[+-]?(\d+(\.\d*)?|\.\d+)([eE][+-]?\d+)?")
-
-
-def is_whole(column: Array) -> bool:
-    return np.array_equal(column, np.floor(column), equal_nan=True)
-
-
-def code_columns(table: Table) -> list[int]:
-    """Those with a name like `group` or `batch`, and a few whole values that repeat."""
-    return [
-        index
-        for index, label in enumerate(table.column_labels or ())
-        if is_group(label)
-        and is_whole(column := table.values[:, index])
-        and len(np.unique(column)) <= min(_MOST_CODES, len(column) - 1)
-    ]
 
 
 def group_columns(table: Table) -> dict[str, list[str]]:

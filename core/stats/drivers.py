@@ -9,10 +9,11 @@ from ..checks import check_count
 from ..labels import Labels
 from ..linalg.centring import column_means
 from ..linalg.lengths import lengths
+from ..readers.samples.codes import is_whole
 from ..readers.tables.headings import mentions_group
 from ..results import Layout, Result
 from ..table import Array, Indices
-from .codes import annotation_numbers, is_whole
+from .codes import annotation_numbers
 from .moments import ratio, standardise
 from .pca import PCA
 

@@ -6,8 +6,8 @@ from typing import Literal, TypeAlias
 import numpy as np
 
 from ..checks import check_choice
+from ..readers.samples.codes import is_whole
 from ..table import Array, Indices, MatrixLike, Table, as_table
-from .codes import is_whole
 from .normalisation import blank_rows, zero_free
 from .options import Options
 

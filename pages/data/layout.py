@@ -2,12 +2,10 @@
 
 import heapq
 import math
-from contextlib import suppress
 from functools import partial
 
 import streamlit as st
 
-from fourspaces.core import InputError
 from fourspaces.core.readers.formats.delimited import SEPARATORS
 from fourspaces.core.readers.source import Item
 from fourspaces.figures.numbers import shape_text
@@ -17,21 +15,15 @@ from . import fields, reading
 from .reading import Survey
 
 MOST_ITEMS = 1_000
-_MOST_LABEL_COLUMNS = 40
 _DECIMALS = {".": "point", ",": "comma"}
 _STRAYS = {"missing": "as gaps", "text": "as text"}
 _DOWN, _ACROSS, _FIXED = "rows", "columns", "one slice"
 _HALF = 135
-_SHORT_NAME = 24
+_WIDEST_LIST = 420
 
 
 def size_of(item: Item) -> str:
     return "no table found" if 0 in item.shape and item.kind == "sheet" else shape_text(item.shape) or "1"
-
-
-def has_long_names(survey: Survey) -> bool:
-    """Whether a narrow list would cut off the sizes."""
-    return any(len(item.name) > _SHORT_NAME for item in survey.items)
 
 
 def item_browser(dataset: Dataset, survey: Survey) -> None:
@@ -43,7 +35,8 @@ def item_browser(dataset: Dataset, survey: Survey) -> None:
     names = {text: name for name, text in texts.items()}
     label = "Sheet" if survey.item.kind == "sheet" else "Variable"
     wiring = fields.tie(label, texts[survey.item.name], lambda text: reading.show_item(names[text]), names)
-    st.selectbox(label, list(names), **wiring)
+    longest = max(map(len, names))
+    st.selectbox(label, list(names), width=min(_WIDEST_LIST, max(_HALF, 60 + 8 * longest)), **wiring)
 
 
 def controls(dataset: Dataset, survey: Survey) -> None:
@@ -52,9 +45,7 @@ def controls(dataset: Dataset, survey: Survey) -> None:
     if kind == "sheet":
         _sheet(dataset, survey)
     elif kind in ("frame", "numeric", "group"):
-        if kind == "frame":
-            _label_column(dataset, survey)
-        elif len(survey.item.shape) > 2 and not _is_joined(dataset, survey.item):
+        if kind != "frame" and len(survey.item.shape) > 2 and not _is_joined(dataset, survey.item):
             _axes(dataset, survey)
         _other_variables(dataset, survey)
         if not reading.matrix(dataset) or "strays" in dataset.choices:
@@ -63,23 +54,10 @@ def controls(dataset: Dataset, survey: Survey) -> None:
 
 def _sheet(dataset: Dataset, survey: Survey) -> None:
     guess = survey.guess
-    has_guesses = None not in (guess.cells, guess.header_row, guess.label_column)
     with fields.row():
         fields.entry(dataset, "Cell range", "cells", guess.cells or "like B4:W13")
-        st.number_input(
-            "Header row",
-            min_value=0,
-            value=None,
-            placeholder=str(guess.header_row or "none") if has_guesses else "",
-            help="The row of column names, or 0 for none.",
-            **fields.tie(
-                "Header row", dataset.choices.get("header_row"), lambda row: reading.change(header_row=row)
-            ),
-        )
-    with fields.row():
-        _label_column(dataset, survey)
         about = "A word among a column's numbers can count as a gap, or make the whole column text."
-        fields.select(dataset, "Stray words", "strays", _STRAYS, "refused", help=about)
+        fields.select(dataset, "Stray words", "strays", _STRAYS, "ask", help=about)
     is_text = dataset.source.format == "text"
     # In a workbook the mark matters only for numbers that are stored as text.
     if is_text or guess.decimal != "." or "decimal" in dataset.choices:
@@ -92,30 +70,8 @@ def _sheet(dataset: Dataset, survey: Survey) -> None:
                 "Decimal mark",
                 "decimal",
                 _DECIMALS,
-                _DECIMALS.get(guess.decimal or "", "choose" if has_guesses else ""),
+                _DECIMALS.get(guess.decimal or "", "choose"),
             )
-
-
-def _label_column(dataset: Dataset, survey: Survey) -> None:
-    options, header = {"": "none"}, survey.guess.header_row
-    with suppress(InputError):
-        start = reading.window(dataset, header or 1, 1, _MOST_LABEL_COLUMNS)
-        names = start.cells[0] if header and start.cells else start.names or [""] * len(start.columns)
-        options |= {
-            letter: f"{letter}: {name[:40]}" if name else letter
-            for letter, name in zip(start.columns, names, strict=True)
-        }
-    guess, is_cut_short = survey.guess.label_column, len(options) > _MOST_LABEL_COLUMNS
-    fields.select(
-        dataset,
-        "Label column",
-        "label_column",
-        options,
-        "" if guess is None else options.get(guess, guess),
-        accept_new_options=is_cut_short,
-        help="The column of row names."
-        + (" Type the letter or name of one that is not listed." if is_cut_short else ""),
-    )
 
 
 def _is_joined(dataset: Dataset, item: Item) -> bool:

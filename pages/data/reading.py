@@ -1,15 +1,20 @@
 """How a dataset is read: its choices as the Data page changes them, and what the reader would guess."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
-from fourspaces.core import Choices, InputError, Item, Preview, Table
+from fourspaces.core import Choices, InputError, Item, Table
 from fourspaces.core.names import Axis
 from fourspaces.core.readers.isolated import IsolatedSource
-from fourspaces.shell.dataset import Dataset, Unreadable
+from fourspaces.core.readers.samples.orientation import SAMPLES
+from fourspaces.core.readers.samples.reading import AS_GIVEN, AS_WRITTEN
+from fourspaces.core.table import Side
+from fourspaces.shell.dataset import Dataset, Unreadable, axes_of
 from fourspaces.shell.editing import places_of
 from fourspaces.shell.renumbering import following
 from fourspaces.shell.session import session
+
+_OTHER: dict[Side, Side] = {"rows": "columns", "columns": "rows"}
 
 
 @dataclass(frozen=True)
@@ -21,9 +26,13 @@ class Survey:
     guess: Choices
 
 
-def change(**changes: Any) -> None:
+def change(answers: dict[str, str] | None = None, **changes: Any) -> None:
     """Change how the dataset on show is read. A value of None hands that choice back to the reader."""
     state = session()
+    if changes.get("separator", state.dataset.choices.get("separator")) != state.dataset.choices.get(
+        "separator"
+    ):
+        changes["roles"], answers = None, _first_answers(state.dataset)  # The letters now mean other columns.
     choices = {name: value for name, value in (state.dataset.choices | changes).items() if value is not None}
     try:
         Choices(**choices)
@@ -31,14 +40,62 @@ def change(**changes: Any) -> None:
         state.refuse(str(error))
     else:
         state.notices = []
-        with following(state.keep()):
-            state.dataset.choices = choices
+        with following(dataset := state.keep()):
+            dataset.choices, dataset.answers = choices, dataset.answers if answers is None else answers
+
+
+def assign(key: str, role: str) -> None:
+    """Give these rows or columns a role."""
+    _change_roles({"roles": {key: role}})
+
+
+def pivot(across: str | None) -> None:
+    _change_roles({"pivot": across})
+
+
+def _change_roles(keywords: dict[str, Any]) -> None:
+    """The guesses on show become choices, so that one change moves nothing else. A change must leave a table."""
+    state = session()
+    dataset = state.dataset
+    shown, answers, before = (
+        Choices(**dataset.choices),
+        AS_GIVEN | dataset.answers,
+        (dataset.choices, dataset.answers),
+    )
+    if was_readable := matrix(dataset):
+        shown = replace(dataset.reading.choices, rows=shown.rows, columns=shown.columns)
+        if dataset.side == "columns" and "pivot" not in keywords:
+            answers |= {SAMPLES: "columns"}
+    changed = shown.updated(keywords).keywords()
+    dataset.choices, dataset.answers = changed, answers
+    try:
+        _ = dataset.table
+    except Unreadable as error:
+        if was_readable and not error.question:
+            state.refuse(f"That was not changed. {error}")
+            return
+    finally:
+        dataset.choices, dataset.answers = before
+    change(answers, **dict.fromkeys(dataset.choices.keys() - changed.keys()), **changed)
+
+
+def written_side(dataset: Dataset) -> Side | None:
+    """Where the samples are in the file, if that is settled."""
+    side = dataset.side
+    return _OTHER[side] if side and "transpose" in dataset.choices else side
+
+
+def place_samples(written: Side | None) -> None:
+    dataset = session().dataset
+    if written:
+        change(dataset.answers | {SAMPLES: _OTHER[written] if "transpose" in dataset.choices else written})
 
 
 def transpose(is_on: bool) -> None:
     """What was chosen for the rows now holds for the columns. Groups describe rows only."""
     chosen = session().dataset.choices.get
     change(
+        {name: option for name, option in session().dataset.answers.items() if name != SAMPLES},
         transpose=is_on or None,
         rows=chosen("columns"),
         columns=chosen("rows"),
@@ -49,7 +106,17 @@ def transpose(is_on: bool) -> None:
 
 
 def start_over() -> None:
-    change(**dict.fromkeys(session().dataset.choices))
+    dataset = session().dataset
+    change(_first_answers(dataset), **dict.fromkeys(dataset.choices))
+
+
+def is_changed(dataset: Dataset) -> bool:
+    return bool(dataset.choices) or dataset.answers != _first_answers(dataset)
+
+
+def _first_answers(dataset: Dataset) -> dict[str, str]:
+    is_as_written = dataset.answers.items() >= AS_WRITTEN.items() and not dataset.is_file
+    return AS_WRITTEN.copy() if is_as_written else {}
 
 
 def show_item(item: str) -> None:
@@ -64,8 +131,12 @@ def show_item(item: str) -> None:
     )
     if twin := next(twins, None):
         state.pick(twin)
-    elif dataset.choices or any(named != places.get(page, {}) for page, named in dataset.settings.items()):
-        state.pick(Dataset(dataset.origin, dataset.data, item, settings=places))
+    elif (
+        is_changed(dataset)
+        or dataset.sheet
+        or any(named != places.get(page, {}) for page, named in dataset.settings.items())
+    ):
+        state.pick(Dataset(dataset.origin, dataset.data, item, settings=places, answers={}))
     else:
         dataset.item = item
 
@@ -81,7 +152,7 @@ def uncut_axes(dataset: Dataset) -> dict[str, Axis]:
     """The "rows" and "columns" before any are left out; neither where the file gives no table at all."""
     try:
         is_whole = matrix(dataset) and dataset.choices == dataset.uncut_choices
-        return {side: dataset.axis(side) for side in ("rows", "columns")} if is_whole else dataset.uncut_axes
+        return dataset.cached(axes_of, dataset.table) if is_whole else dataset.uncut_axes
     except Unreadable:
         return {}
 
@@ -93,15 +164,3 @@ def survey(dataset: Dataset) -> Survey:
     )
     guess = dataset.cached(IsolatedSource.guess, source, item.name, doing="Looking…", **dataset.uncut_choices)
     return Survey(source.items, item, guess)
-
-
-def window(dataset: Dataset, top: int, left: int, size: int) -> Preview:
-    return dataset.cached(
-        IsolatedSource.preview,
-        dataset.source,
-        dataset.item,
-        top=top,
-        left=left,
-        size=size,
-        **dataset.uncut_choices,
-    )

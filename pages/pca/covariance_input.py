@@ -82,4 +82,4 @@ def _script(fitted: Fitted) -> str:
     prints = (
         f'print("{name}", result.to_frame("{name}"), sep="\\n")' for name in ("eigenvalues", "directions")
     )
-    return snippet.script([*snippet.table_of(fitted.dataset), f"result = {call}{flip}", "", *prints])
+    return snippet.script([*snippet.samples_of(fitted.dataset), f"result = {call}{flip}", "", *prints])

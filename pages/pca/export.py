@@ -30,7 +30,7 @@ def in_other_tools(fitted: Fitted) -> None:
         with st.container(gap=None):
             text.line(f"{tool.tool}: {tool.call}")
             text.note(tool.reason)
-    text.note("X is the chosen rows and variables, after any logarithm, filling and Pareto scaling.")
+    text.note("X is the chosen rows and variables, after every step but centring and standardising.")
 
 
 def comparison(result: PCA) -> Table:
@@ -94,7 +94,7 @@ def script(fitted: Fitted) -> str:
     flip = f".flipped({list(fitted.flips)})" if fitted.flips else ""
     return snippet.script(
         [
-            *snippet.table_of(fitted.dataset),
+            *snippet.samples_of(fitted.dataset),
             f"result = {snippet.call('core.pca', *code, **keywords)}{flip}",
             "",
             "print(result.description)",

@@ -49,6 +49,7 @@ TAB = tab_setting(
 
 
 def render(dataset: Dataset) -> None:
+    session().shown.decisions = dataset.samples.decisions
     if dataset.samples.is_covariance:
         covariance_input.render(dataset, TAB)
         return

@@ -65,7 +65,9 @@ def analyse(dataset: Dataset) -> tuple[Fitted, list[Check]]:
     table = dataset.samples
     with st.popover("Prepare"):
         kind = steps.kind_control(dataset)
-        kept, usual, notes = dataset.cached(_suggested, table, kind, doing="Looking at the columns…")
+        kept, usual, notes = dataset.cached(
+            _suggested, table, kind, dataset.reading.is_as_written, doing="Looking at the columns…"
+        )
         keywords = steps.controls_for(usual)
         rest = st.container(horizontal=True, vertical_alignment="bottom")
         chosen = VARIABLES.given(default=kept)
@@ -162,9 +164,9 @@ def _variable_notes(chosen: Names, columns: list[int], variables: list[int]) -> 
     return (f"Variables: {shorten(chosen.described(variables), 60)}.",) if len(variables) > MOST_NAMED else ()
 
 
-def _suggested(table: Table, kind: Kind) -> tuple[list[int], Options, tuple[str, ...]]:
+def _suggested(table: Table, kind: Kind, is_as_written: bool) -> tuple[list[int], Options, tuple[str, ...]]:
     """The columns to analyse at first, the usual steps, and sentences that name the other columns."""
-    suggestion = suggest_preparation(table, kind)
+    suggestion = suggest_preparation(table, kind, identifiers=is_as_written)
     left_out = {*suggestion.identifiers, *suggestion.constant, *suggestion.mostly_missing}
     kept = [column for column in range(table.shape[1]) if column not in left_out]
     return kept, suggestion.options, suggestion.notes

@@ -8,8 +8,8 @@ import numpy as np
 import streamlit as st
 
 from fourspaces.core import PCA, Table, project_category, project_rows, project_variables
+from fourspaces.core.readers.samples.codes import is_whole
 from fourspaces.core.readers.tables.headings import is_identifier
-from fourspaces.core.stats.codes import is_whole
 from fourspaces.core.table import Array, Indices
 from fourspaces.shell import controls, tables, text
 from fourspaces.shell.settings import Choice

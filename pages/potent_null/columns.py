@@ -42,7 +42,7 @@ class ColumnChoice(Choice[str]):
     def _link_values(self, dataset: Dataset) -> dict[str, str]:
         return {
             key: f"column-{place + 1}"
-            for place, key in dataset.cached(TableColumns, dataset.table).keys.items()
+            for place, key in dataset.cached(TableColumns, dataset.as_given.table).keys.items()
         }
 
 

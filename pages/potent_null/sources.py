@@ -136,7 +136,7 @@ class Form:
     def _choose_activity(self) -> str:
         usual = usual_activity(self.dataset, self.own)
         if usual is None:
-            _ = self.dataset.table  # The reader's own refusal says more.
+            _ = self.dataset.as_given.table  # The reader's own refusal says more.
             raise InputError(
                 "The file has no array of up to three axes to serve as activity. The Data page can slice one."
             )

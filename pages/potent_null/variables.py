@@ -63,7 +63,7 @@ class Variable:
     def load(self) -> Loaded:
         dataset = self.dataset
         if self.reader == "matrix":
-            return Loaded(dataset.table, "table", tuple(snippet.table_of(dataset)))
+            return Loaded(dataset.as_given.table, "table", tuple(snippet.table_of(dataset)))
         if self.reader == "task":
             return Loaded(getattr(dataset.cached(simulated_reaching), self.name), f"task.{self.name}", _TASK)
         size: dict[str, Any] = {"size": _MOST_LABELS} if self.reader == "preview" else {}
@@ -84,13 +84,13 @@ def variables_of(dataset: Dataset, is_on_show: bool = False) -> dict[str, Variab
             for key, name in _TASK_FIELDS.items()
         }
     if not dataset.is_file:
-        return {"matrix": Variable(dataset, "", dataset.name, dataset.table.shape, "matrix")}
+        return {"matrix": Variable(dataset, "", dataset.name, dataset.as_given.table.shape, "matrix")}
     variables = dict(dataset.cached(_of_file, dataset, dataset.source))
     key = _key(dataset.item or dataset.source.default)
     if (whole := variables.get(key)) and (dataset.choices or whole.reader == "table"):
         shape = whole.shape if len(whole.shape) == 2 else (None, None)
         with suppress(Unreadable):
-            shape = dataset.table.shape if is_on_show else shape
+            shape = dataset.as_given.table.shape if is_on_show else shape
         variables[key] = Variable(dataset, whole.name, whole.title, shape, "matrix")
         # The Data page flattens an array, whose own axes may still be wanted here.
         if is_on_show and whole.reader in ("array", "arrays"):

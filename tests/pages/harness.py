@@ -13,8 +13,12 @@ from fourspaces.shell import report, settings, text
 
 
 def _script():
+    import streamlit as st
+
     from app import main
 
+    # What a component's callback would do, which AppTest cannot set off.
+    st.session_state.pop("before", lambda: None)()
     main()
 
 

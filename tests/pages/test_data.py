@@ -1,4 +1,5 @@
 import io
+import re
 
 import numpy as np
 import pytest
@@ -6,12 +7,18 @@ from scipy.io import savemat
 
 from fourspaces import core
 from fourspaces.core.readers.isolated import IsolatedSource
-from fourspaces.shell import snippet
+from fourspaces.pages.data import reading
+from fourspaces.shell import saving, snippet, text
 from fourspaces.shell.tables import as_csv
 
 from .harness import Page
 
 LAB = b"Weights, spring\n\nid,site,mass,length\na,north,1.5,10\nb,north,2.5,NA\nc,south,3.5,30\nd,south,4.5,40\n"
+GENES = (
+    b"gene\tStart\tLength\twt_1\twt_2\tko_1\tko_2\nabc\t90\t900\t12\t13\t41\t39\ndef\t2400\t400\t30\t28\t4\t5\n"
+    b"ghi\t7000\t750\t1\t2\t2\t1\njkl\t9100\t1200\t8\t6\t9\t14\n"
+)
+SHEET = b"sample,day\nwt_1,Mon\nwt_2,Tue\nko_1,Mon\n"
 AMBIGUOUS = "a\tb\n1,234\t2,345\n3,456\t4,567\n"
 
 
@@ -48,7 +55,7 @@ def saved(save, *arguments, **variables):
 
 def test_the_example_has_a_summary_and_shows_its_gaps():
     page = Page("data")
-    assert "344 rows × 4 numeric columns; 3 text columns kept as labels; 8 gaps." in page.text
+    assert "344 samples (rows) × 4 measurements; 8 gaps." in page.text
     colours, gaps, _ = page.scenes["data"].panes[0].figure["data"]
     assert np.nansum(np.array(gaps["z"], float)) == 8
     # Grams and millimetres each use the whole colour scale.
@@ -57,38 +64,95 @@ def test_the_example_has_a_summary_and_shows_its_gaps():
     assert "Torgersen" in page.set(tab="text").text
 
 
-def test_fields_show_the_guesses_and_choices_hold_until_taken_back():
-    page = Page("data").upload("lab.csv", LAB).set(tab="cells")
+def roles(page):
+    """The role that the table shows for each row and column, by its number or letter."""
+    markup = page._components("roles")[0]["table"]
+    return {key: role for role, key in re.findall(r'<select class="fs-(\w+)" data-key="([\w:]+)"', markup)}
+
+
+def assign(page, key, role):
+    """As the table's lists do. AppTest cannot work a component, so the change is made inside a run."""
+    page.app.session_state["before"] = lambda: reading.assign(key, role)
+    return page.run()
+
+
+def test_roles_are_shown_and_changed_and_hold_until_taken_back():
+    page = Page("data").upload("lab.csv", LAB)
     assert field(page, "text_input", "Cell range").placeholder == "A4:D7"
-    assert field(page, "number_input", "Header row").placeholder == "3"
-    assert field(page, "selectbox", "Label column").placeholder == "A: id"
     assert field(page, "selectbox", "Separator").placeholder == "commas"
-    put(page, "text_input", "Cell range", "C4:D6")
-    put(page, "selectbox", "Label column", "B: site")
+    assert [roles(page)[key] for key in "134AB"] == ["ignored", "name", "measurement", "name", "annotation"]
+    assign(assign(page, "B", "name"), "7", "ignored")
     assert table(page).row_labels == ["north", "north", "south"]
-    assert "Weights" in page.text, "the raw cells stay in view"
-    assert page.go("svd").dataset.choices == {"cells": "C4:D6", "label_column": "B"}
+    assert roles(page)["A"] == "annotation"
+    assert "3 rows × 2 columns; set aside: d." in page.go("svd").text
     assert table(press(page.go("data"), "Back to the guesses")).row_labels == list("abcd")
 
 
-def test_raw_cells_are_marked_by_their_part():
-    page = Page("data").upload("lab.csv", LAB).set(tab="cells")
-    markup = page.app.main.get("html")[-2].proto.body
-    for look, cell in [
-        ("opacity:0.5", "Weights"),
-        ("weight:600", "mass"),
-        ("italic", "south"),
-        ("0.2)", "2.5"),
-    ]:
-        assert f'{look}">{cell}<' in markup
+def test_a_role_that_leaves_no_table_is_refused():
+    page = assign(assign(Page("data").upload("lab.csv", LAB), "C", "ignored"), "D", "ignored")
+    assert "That was not changed" in page.errors[0] and table(page).column_labels == ["length"]
+
+
+def test_one_change_moves_no_other_guess():
+    page = Page("pca").upload("genes.tsv", GENES)
+    assert "4 samples (columns) × 4 genes; set aside: Start, Length." in page.text
+    assert "4 rows × 4 columns; set aside: Start, Length." in page.go("svd").text
+    assign(page.go("data"), "C", "measurement")
+    assert "5 samples (columns) × 4 genes; set aside: Start." in page.go("pca").text
+
+
+def test_a_question_holds_back_the_headline_and_previews_each_answer():
+    page = Page("pca").upload("mir.csv", b"ARN,x1,y1,x2,y2\np,12,13,41,2\nq,30,28,4,9\nr,1,2,2,30")
+    assert "Are the samples in the rows or in the columns?" in page.text and not page.scenes
+    assert "3 samples (rows) × 4" in page.text and "4 samples (columns) × 3" in page.text
+    assert page.go("svd").scenes, "a matrix needs no samples"
+    assert page.go("pca").click("Columns").dataset.samples.row_labels == ["x1", "y1", "x2", "y2"]
+    reopened = Page("pca").upload(
+        "w.fourspaces", saving.to_bytes(page.session.workspace, "pca", page.dataset)
+    )
+    assert "4 samples (columns)" in reopened.text and reopened.scenes
+
+
+@pytest.mark.parametrize("order", ["together", "sheet first", "sheet last"])
+def test_a_sample_sheet_joins_at_once_and_is_saved(order):
+    files, page = [("genes.tsv", GENES), ("sheet.csv", SHEET)], Page("pca")
+    if order == "together":
+        page.upload(*files[0], *files[1])
+    for file in {"together": [], "sheet first": files[::-1], "sheet last": files}[order]:
+        page.upload(*file)
+    assert page.dataset.samples.annotations["day"] == ["Mon", "Tue", "Mon", ""]
+    assert "Samples that the sample sheet lacks: ko_2." in page.text
+    reopened = Page("pca").upload(
+        "w.fourspaces", saving.to_bytes(page.session.workspace, "pca", page.dataset)
+    )
+    assert "Tue" in repr(reopened.scenes)
+    assert "is a sample sheet" in page.show("sheet.csv").text
+    page.session.workspace.remove(page.dataset)
+    assert "day" not in page.run().dataset.samples.annotations
+
+
+def test_a_second_table_of_the_same_samples_is_no_sheet_and_one_that_does_not_fit_says_why():
+    page = Page("pca").upload("lab.csv", LAB).upload("lab2.csv", LAB.replace(b"1.5", b"1.6"))
+    assert page.dataset.name == "lab2.csv" and not any(one.sheet for one in page.session.workspace.datasets)
+    page.upload("sheet.csv", SHEET).click("Use it as the sample sheet of " + text.plain("lab.csv"))
+    assert "names like wt_1, wt_2 and 1 more, but the samples are a, b and 2 more" in page.errors[0]
+
+
+def test_the_script_reads_the_same_samples(tmp_path, monkeypatch):
+    page = assign(Page("data").upload("genes.tsv", GENES, "sheet.csv", SHEET), "3", "ignored")
+    (tmp_path / "genes.tsv").write_bytes(GENES)
+    (tmp_path / "sheet.csv").write_bytes(SHEET)
+    monkeypatch.chdir(tmp_path)
+    names = {}
+    exec(page.set(tab="python").app.code[0].value, names)
+    assert page.dataset.samples.to_frame().equals(names["table"].to_frame())
 
 
 def test_a_file_with_no_matrix_shows_no_other_and_can_be_settled():
     page = Page("data", A="1 2; 3 4").upload("open.tsv", AMBIGUOUS.encode())
-    assert "decimal mark" in page.errors[0]
-    assert "open.tsv gives no matrix yet" in page.text and not page.go("svd").scenes
-    assert "4,567" in page.go("data").text
-    put(page, "selectbox", "Decimal mark", "comma")
+    assert "a decimal mark or a thousands separator?" in page.text and not page.go("svd").scenes
+    assert "4,567" in page.go("data")._components("roles")[0]["table"]
+    page.click("Decimal mark")
     assert not page.errors
     assert table(page).values[0].tolist() == [1.234, 2.345]
 
@@ -106,7 +170,7 @@ def test_a_bad_choice_stays_in_its_field(label, value, cause):
 
 def test_a_stray_word_can_become_a_gap_or_be_left_out():
     page = Page("data").upload("lab.csv", LAB.replace(b"NA", b"lost"))
-    assert "D5" in page.errors[0]
+    assert "D5" in page.text
     assert table(put(page, "multiselect", "Columns left out", ["2: length"])).column_labels == ["mass"]
     press(page, "Back to the guesses")
     assert "1 gap." in put(page, "selectbox", "Stray words", "as gaps").text
@@ -126,7 +190,7 @@ def test_a_typed_matrix_is_cut_and_transposed_exactly():
     page = put(Page("data", A="1/3 2 3; 4 5 6"), "text_input", "Columns to use", "3, 1")
     put(page, "toggle", "Transpose", True)
     assert table(page).entries == [["3", "6"], ["1/3", "4"]]
-    assert "1/3" in page.text
+    assert "1/3" in page.set(tab="matrix").text
     assert table(page).exact[1][0] * 3 == 1
     assert table(press(page, "Back to the original")).shape == (2, 3)
 
@@ -158,20 +222,18 @@ def test_nested_variables_are_listed_and_lend_their_labels():
 
 def test_a_wide_file_has_small_controls_and_tabs_read_nothing_again(monkeypatch):
     lines = [[f"g{column}" for column in range(50_000)], *np.arange(150_000).reshape(3, -1).astype(str)]
-    page = Page("data").upload("wide.csv", "\n".join(map(",".join, lines)).encode()).set(tab="cells")
-    assert "of 50,000 columns" in page.text
+    page = Page("data").upload("wide.csv", "\n".join(map(",".join, lines)).encode())
+    assert "of 50,000 columns" in page.text and len(roles(page)) < 20
     assert max(len(box.options) for box in [*page.app.main.selectbox, *page.app.main.multiselect]) < 100
     monkeypatch.delattr(IsolatedSource, "_ask")
     assert "g29" in page.set(tab="matrix").text
-    assert "g49" in page.set(tab="cells").text
     monkeypatch.undo()
-    assert "g49999" in page.set(cell="BUYB1").text
+    assert "BUYA" in roles(page.set(cell="BUXZ1"))
     assert "no cell" in page.set(cell="A9").errors[0]
 
 
 def test_names_are_plain_text_on_the_page_and_in_the_csv():
     page = Page("data").upload("<b>.csv", b"![i](x),<a href=x>,cost_%,=1+1\n1,2,3,4\n5,6,7,9\n")
-    for tab in ("matrix", "cells"):
-        assert "![i](x) <a href=x> cost_% =1+1" in page.set(tab=tab).text
-    assert "<a " not in repr(page.scenes["data"])
+    assert "<a " not in repr(page.scenes["data"]) + page._components("roles")[0]["table"]
+    assert "![i](x) <a href=x> cost_% =1+1" in page.set(tab="matrix").text
     assert as_csv(table(page)).startswith("![i](x),<a href=x>,cost_%,'=1+1")

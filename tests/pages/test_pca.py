@@ -119,7 +119,7 @@ def test_gaps_are_filled_when_no_row_is_complete_and_identifiers_are_named():
     lines = [f"7,{100 + row},{','.join(cells)}" for row, cells in enumerate(values)]
     page = Page("pca").upload("gaps.csv", "\n".join(["same,ID,a,b,c,d,e", *lines]).encode())
     assert "20 rows × 5 variables; centred, not scaled; 20 gaps filled from a rank-2 fit" in page.text
-    assert "identifiers: ID. Left out as constant: same." in page.text
+    assert "set aside: ID." in page.text and "Left out as constant: same." in page.text
     assert "at least 2 rows" in page.set(gaps="drop").errors[0]
 
 

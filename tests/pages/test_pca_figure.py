@@ -185,7 +185,7 @@ def test_the_script_draws_each_view(link, tmp_path, monkeypatch):
 
 
 def test_the_script_survives_odd_names_and_a_windows_console(tmp_path):
-    rows = [f"""μ{k}→,"{"αβ"[k % 2]}, ""x"" \\\\",{k},{k * k % 7},{k % 3}.5""" for k in range(12)]
+    rows = [f"""μ{k}→,"{"αβ"[k % 2]}, ""x"" \\\\",{5 * k % 13},{k * k % 7},{k % 3}.5""" for k in range(12)]
     name, content = """it's "new".csv""", "\n".join(["sample,group,Δa,b,c", *rows]).encode()
     page = Page("pca").upload(name, content)
     page.set(tab="python", preview=1, title='"Δ" \\n', width=85, height=60, type_size=6.5, dpi=1200)

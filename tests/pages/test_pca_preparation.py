@@ -1,13 +1,10 @@
 """What the data is, what drives its components, and the tabs that show it."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
 from fourspaces import core
-from fourspaces.shell.dataset import Dataset
 
 from .harness import Page
 from .test_pca import csv, enter, press
@@ -43,17 +40,12 @@ def spectra():
     return lab_file(values, wavelengths, leaf=np.array(["young", "old"])[TREATED]), values
 
 
-def as_samples(monkeypatch, **fields):
-    """A page whose table has fields that only a reader sets."""
-    table = replace(core.Table(np.empty((0, 0))), **fields)
-    monkeypatch.setattr(Dataset, "samples", table)
-    monkeypatch.setattr(Dataset, "table", table)
-    return Page("pca", A="1 2; 3 4")
-
-
 def test_airway_opens_with_the_reference_shares(shared):
-    rows = [line.split(",") for line in (shared / "lab" / "airway_rawcounts.csv").read_text().splitlines()]
-    page = Page("pca").upload("airway.csv", "\n".join(map(",".join, zip(*rows, strict=True))).encode())
+    counts, sheet = (
+        (shared / "lab" / f"airway_{name}.csv").read_bytes() for name in ("rawcounts", "metadata")
+    )
+    page = Page("pca").upload("counts.csv", counts, "sheet.csv", sheet)
+    assert "8 samples (columns) × 64,102 genes." in page.text and "treated" in repr(page.scenes)
     assert "Normalised log counts. PC1 and PC2 hold 58.6% of the variance: 30.9% and 27.7%." in page.text
     assert "normalised by median ratio, ln(1 + x), the 500 most variable of 64,102" in page.text
 
@@ -152,9 +144,8 @@ def test_the_formula_is_for_teaching():
     assert not counts().latex
 
 
-def test_entries_below_a_limit_are_named_and_bring_no_choice_about_gaps(monkeypatch):
-    values = np.array([[12, 0.9], [15, np.nan], [14, 1.2], [11, np.nan]])
-    page = as_samples(monkeypatch, values=values, below_limit=np.isnan(values))
+def test_entries_below_a_limit_are_named_and_bring_no_choice_about_gaps():
+    page = Page("pca").upload("soil.csv", b"Cu,Cd\n12,0.9\n15,bdl\n14,1.2\n11,bdl\n")
     assert "4 rows × 2 variables" in page.text and "2 values below a detection limit" in page.text
     assert "Gaps" not in [group.label for group in page.app.get("button_group")]
 
@@ -163,9 +154,8 @@ def test_entries_below_a_limit_are_named_and_bring_no_choice_about_gaps(monkeypa
     ("corner", "words"),
     [(0.5, "hold 83.3% of the variance: 66.7% and 16.7%"), (-0.9, "it is not positive semidefinite")],
 )
-def test_a_correlation_matrix_has_components_and_no_scores(monkeypatch, corner, words):
-    values = np.array([[1, 0.5, corner], [0.5, 1, 0.5], [corner, 0.5, 1]])
-    page = as_samples(monkeypatch, values=values, column_labels=list("xyz"), is_covariance=True)
+def test_a_correlation_matrix_has_components_and_no_scores(corner, words):
+    page = Page("pca").upload("r.csv", f",x,y,z\nx,1,0.5,{corner}\ny,0.5,1,0.5\nz,{corner},0.5,1\n".encode())
     assert words in page.text.replace("so it is", "it is")
     assert "no observations, so there are no scores" in page.text
     assert set(page.scenes) == {"variables", "scree"}

@@ -310,7 +310,7 @@ def test_listing_reads_no_other_file_and_tabs_and_epochs_compute_nothing_heavy(m
     )
     others = [csv(TASK.decoder), npz(v=TASK.output)]
     page = opened().upload("rates.csv", long_table(), "w.csv", others[0], "v.npz", others[1])
-    assert {member for data, member in asked if data in others} == {"format", "items", "default"}
+    assert {member for data, member in asked if data == others[1]} == {"format", "items", "default"}
     accept(page, "Use w.csv as the decoder").set(epochs=1, draws=199, tab="control").set(tab="epochs")
     asked.clear(), computed.clear()
     page.set(prep="-400,-100").set(tab="control").set(tab="tables").set(tab="python")

@@ -97,8 +97,8 @@ def test_a_guess_that_changes_the_numbers_stands_beside_every_result():
 def test_the_report_has_the_question_and_says_which_rows_it_holds():
     written = Page("subspaces", example="shear").report
     assert html.escape(EXAMPLES["shear"].question) in written and "golden ratio" in written
-    assert "<th>344</th>" in Page("data").report
-    long = Page("data").upload("long.csv", b"a,b\n" + b"1,2\n3,5\n" * 3_000)
+    assert "<th>344</th>" in Page("data", tab="matrix").report
+    long = Page("data").upload("long.csv", b"a,b\n" + b"1,2\n3,5\n" * 3_000).set(tab="matrix")
     assert "the first 5,000 of 6,000 rows" in long.report
 
 
@@ -187,8 +187,10 @@ def test_an_excluded_row_without_a_name_stays_excluded_when_the_rows_are_numbere
 
 def test_a_row_number_is_told_from_an_id():
     lines = [f"{'ab'[k % 2]},{id},{k * k % 7},{k % 3}.5" for k, id in enumerate([1, 3, 4, 7, 12, 16])]
-    page = Page("pca").upload("a.csv", "\n".join(["Group,Sample ID,x,y", *lines]).encode()).set(exclude="4")
-    assert "Excluded: row 4 (Sample ID 7)." in page.text
+    typed = "\n".join(["Group,Sample ID,x,y", *lines])
+    assert "Excluded: row 4 (Sample ID 7)." in Page("pca", A=typed, exclude="4").text
+    page = Page("pca").upload("a.csv", typed.encode()).set(exclude="7")
+    assert "Excluded: 7." in page.text and page.dataset.samples.row_labels[3] == "7"
 
 
 def test_each_sheet_has_its_own_reading_and_settings():

@@ -3,9 +3,12 @@
 import io
 import json
 import zipfile
+import zlib
 from pathlib import Path
 
+import numpy as np
 import pytest
+from scipy.io import savemat
 
 from fourspaces.shell import saving
 from tests.pages.harness import Page
@@ -47,6 +50,30 @@ def test_version_1_opens_whole():
     assert page.show("1,2;3,6").go("subspaces").link == "?A=1,2;3,6&view=b&b=1,3&tol=-9&ask=0"
 
 
+def version_1_of(name, content):
+    """The sample's layout, around one file that was opened with every default."""
+    origin = {"type": "file", "name": name, "size": len(content), "crc32": zlib.crc32(content)}
+    record = {"id": "@" + "0" * 12, "origin": origin, "item": None, "choices": {}, "settings": {}}
+    index = {"version": 1, "page": "pca", "shown": record["id"], "settings": {}, "datasets": [record]}
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+        archive.writestr("workspace.json", json.dumps(index))
+        archive.writestr(f"files/{record['id']}", content)
+    return file.getvalue()
+
+
+def test_version_1_keeps_its_reading_where_the_guesses_have_changed():
+    counts = np.random.default_rng(0).poisson(np.geomspace(1, 9_000, 300)[:, None], (300, 4))
+    lines = [f"g{row},{500 + 7 * row % 90},{','.join(map(str, cells))}" for row, cells in enumerate(counts)]
+    table = "\n".join(["gene,Length,wt_1,wt_2,ko_1,ko_2", *lines]).encode()
+    assert "4 samples (columns)" in Page("pca").upload("c.csv", table).text
+    page = Page("pca").upload("w.fourspaces", version_1_of("c.csv", table))
+    assert "300 rows × 5 variables; centred, not scaled" in page.text
+    savemat(file := io.BytesIO(), {"D": np.array([(counts + trial,) for trial in range(3)], [("A", "O")])})
+    assert Page("pca").upload("d.mat", file.getvalue()).dataset.table.shape == (900, 4)
+    page = Page("pca").upload("w.fourspaces", version_1_of("d.mat", file.getvalue()))
+    assert np.array_equal(page.dataset.table.values, counts)
+
+
 def test_opening_twice_adds_only_what_has_changed_since():
     page = Page("svd", A="1,2;3,6").upload("a.csv", b"1,2\n3,5")
     file = saved(page)
@@ -62,7 +89,7 @@ def test_opening_twice_adds_only_what_has_changed_since():
     [
         (SAMPLE.read_bytes()[:-40], "damaged"),
         (b"a,b\n1,2", "damaged"),
-        (changed(lambda index: index.update(version=2)), "newer Fourspaces"),
+        (changed(lambda index: index.update(version=saving.VERSION + 1)), "newer Fourspaces"),
         (changed(lambda index: index["datasets"][0].update(settings=[1])), "damaged"),
         (changed(lambda index: index["datasets"][1]["origin"].update(example="none")), "damaged"),
     ],

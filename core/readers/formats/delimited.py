@@ -21,7 +21,7 @@ from ..tables.numerals import (
     plain_number,
     read_numbers,
     reads_as_number,
-    settle_kinds,
+    settled,
 )
 from .cells import Cells, in_parallel, spans, split
 
@@ -70,8 +70,7 @@ def text_grid(data: bytes, separator: str | None = None, decimal: str | None = N
         name = SEPARATORS.get(separator, f"“{separator}”")
         decisions.insert(0, decide(Kind.SEPARATOR, separator=separator, name=name))
     numbers, kinds = _rectangle(numbers, lengths, np.nan), _rectangle(kinds, lengths, EMPTY)
-    percent = settle_kinds(kinds)
-    return Grid(numbers, kinds, lookup, lengths, separator, mark.sign, decisions, doubt, percent)
+    return settled(Grid(numbers, kinds, lookup, lengths, separator, mark.sign, decisions, doubt))
 
 
 def _check_extent(lengths: Indices, size: int) -> None:
@@ -89,7 +88,7 @@ def _guess_separator(data: bytes) -> str:
     """Judge by lines from the middle, which are past any preamble, and by the first lines."""
     middle = data.rfind(b"\n", 0, len(data) // 2) + 1
     sample = data if len(data) < 20_000 else _lines(data, 0) + _lines(data, middle)
-    sample = re.sub(rb"(?m)^# .*\n", b"", sample) or sample
+    sample = re.sub(rb"(?m)^(?:# |[\w ]{1,60}= ).*\n", b"", sample) or sample
     if re.fullmatch(
         rb'[^\d,\t" ][^,\t]*\n(?:-?\d+(?:,\d+)?\n+)+', sample[:2000].rpartition(b"\n")[0] + b"\n"
     ):

@@ -1,10 +1,11 @@
 """The kinds of item that a file can hold, and how each gives a table, an array, labels and raw cells."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import IntEnum
+from functools import partial
 from typing import Any, ClassVar, NamedTuple, TypeAlias
 
 import numpy as np
@@ -16,12 +17,17 @@ from ...table import Array, as_array, transpose
 from ..choices import Choices
 from ..tables.frames import column_text, frame_table, with_index
 from ..tables.grid import Grid, as_text
+from ..tables.labelled import cell_texts
 from ..tables.labels import number_repeats
-from ..tables.shaping import finish, flatten, join, row_axes
+from ..tables.roles import Lines, Places
+from ..tables.shaping import finish, flatten, join, placed, row_axes
 from ..tables.tabulate import Draft, Plan
 
 # From a separator and a decimal mark, either of which may be left to guess.
 GridReader: TypeAlias = Callable[[str | None, str | None], Grid]
+CellTexts: TypeAlias = Callable[[Sequence[int], Sequence[int]], list[list[str]]]
+
+_MOST_WORDS = 2_000_000
 
 
 class RawCells(NamedTuple):
@@ -90,6 +96,16 @@ class Stored:
     def cells(self, choices: Choices) -> RawCells:
         return RawCells.of(self.draft(choices).table.values)
 
+    def layout(self, choices: Choices) -> tuple[Places, CellTexts]:
+        """Where the parts of the item lie in the sheet that it is shown as, and that sheet's cells."""
+        draft = self.draft(choices)
+        return placed(draft, choices).places, partial(cell_texts, draft.table)
+
+    def words(self) -> list[list[str]]:
+        """Every cell as text, names included."""
+        places, text = self.layout(Choices())
+        return _all_words(places.shape, text)
+
     def array(self) -> Array:
         array = as_array(self.numbers())
         if np.isinf(array).any():
@@ -136,6 +152,9 @@ class Text(Stored):
     def labels(self) -> list[str]:
         return _as_labels(self.load(), self.name)
 
+    def words(self) -> list[list[str]]:
+        return _all_words(*self.cells(Choices())[:2])
+
 
 class Group(Stored):
     """Like arrays, such as `D(:).A`. `load` gives them as a list of `Numeric` items."""
@@ -156,8 +175,8 @@ class Group(Stored):
 
     def draft(self, choices: Choices) -> Draft:
         if len({member.shape for member in self.load()}) > 1:
-            draft = join(self._members(), self.name)
-            is_stacked = draft.about_columns is None
+            draft = Draft(join(self._members(), self.name))
+            is_stacked = not draft.table.column_annotations
         else:
             draft = Draft(flatten(self.numbers(), self.name, choices, stacked=True))
             is_stacked = not choices.slices and row_axes(len(self.shape), choices, stacked=True) == [1, 2]
@@ -196,6 +215,15 @@ class _Tabular(Stored):
         return finish(self.draft(Choices()), Choices()).values
 
 
+class Given(_Tabular):
+    """A table that came from no file. `load` gives it."""
+
+    kind = "numeric"
+
+    def draft(self, choices: Choices) -> Draft:
+        return Draft(self.load())
+
+
 class Frame(_Tabular):
     """Typed columns. `load` gives a pandas DataFrame."""
 
@@ -214,6 +242,10 @@ class Frame(_Tabular):
             return transpose([column_text(frame.iloc[rows], column) for column in columns])
 
         return RawCells(frame.shape, text, [as_text(name) for name in frame.columns])
+
+    def words(self) -> list[list[str]]:
+        shape, text, names = self.cells(Choices())
+        return [names or [], *_all_words(shape, text)]
 
 
 class Sheet(_Tabular):
@@ -250,6 +282,22 @@ class Sheet(_Tabular):
         grid = self._grid(choices)
         return RawCells(grid.kinds.shape, lambda rows, columns: [grid.text(row, columns) for row in rows])
 
+    def layout(self, choices: Choices) -> tuple[Places, CellTexts]:
+        grid, nothing = self._grid(choices), Lines(np.array([], np.intp))
+        places = Places(grid.kinds.shape, nothing, nothing)
+        with suppress(InputError):  # The cells are worth showing even where they hold no table.
+            places = Plan(grid, choices).places
+        return places, lambda rows, columns: [grid.text(row, columns) for row in rows]
+
+    def words(self) -> list[list[str]]:
+        # The separator is guessed from the numbers, and a sample sheet may have none but those in `day 1`.
+        def regularity(separator: str) -> int:
+            lengths = self._grid(Choices(separator=separator)).lengths
+            return 0 if lengths is None else int(np.bincount(lengths)[2:].max(initial=0))
+
+        _check_words(self.cells(Choices()).shape)
+        return _all_words(*self.cells(Choices(separator=max("\t;,|", key=regularity)))[:2])
+
     def _grid(self, choices: Choices) -> Grid:
         return self.load()(choices.separator, choices.decimal)
 
@@ -269,6 +317,16 @@ class Unsupported(Stored):
 
     def is_candidate(self) -> bool:
         return False
+
+
+def _check_words(shape: tuple[int, ...]) -> None:
+    if math.prod(shape) > _MOST_WORDS:
+        raise InputError(f"A sample sheet can have {_MOST_WORDS:,} cells at most.")
+
+
+def _all_words(shape: tuple[int, ...], text: Callable[[range, range], list[list[str]]]) -> list[list[str]]:
+    _check_words(shape)
+    return text(range(shape[0]), range(shape[1]))
 
 
 def _as_labels(array: Any, name: str) -> list[str]:

@@ -62,9 +62,10 @@ class Matrix(Numeric):
             row_labels=row_names,
             column_labels=column_names,
             annotations=dict(rows.annotations),
+            column_annotations=dict(columns.annotations),
             decisions=decisions[:1],
         )
-        return Draft(table, dict(columns.annotations), strays, samples_in=self.samples_in)
+        return Draft(table, strays, samples_in=self.samples_in)
 
     def column_names(self) -> list[str] | None:
         return self._dense.columns.names
@@ -103,7 +104,7 @@ class MostVariable(Matrix):
             options=[{"item": other}] if other else [],
             shape=self.shape,
             count=len(kept),
-            side=f"features ({side} in the file)",
+            side=side,
         )
         table = replace(draft.table, decisions=[cut, *draft.table.decisions])
         return replace(draft, table=table, samples_in=_OTHER[side])

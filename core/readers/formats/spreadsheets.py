@@ -17,7 +17,7 @@ from ...limits import check_cells
 from ...table import Indices
 from ..tables.grid import EMPTY, NUMBER, Grid, address, as_text, letters
 from ..tables.merged import fill_merged
-from ..tables.numerals import Mark, ambiguous_comma, guess_mark, read_numbers, settle_kinds
+from ..tables.numerals import Mark, ambiguous_comma, guess_mark, read_numbers, settled
 from .items import GridReader, Sheet, Stored
 from .ods import ods_markup
 from .sheet_markup import Markup, check_extents
@@ -118,14 +118,11 @@ def value_sheet(cells: NDArray[Any]) -> GridReader:
         numbers, kinds = values.copy(), np.where(stored, np.uint8(NUMBER), np.uint8(EMPTY))
         forms: dict[Kind, Decision] = {}
         numbers[written], kinds[written] = read_numbers(texts, mark.sign, forms)
-        percent = settle_kinds(kinds)
         doubt = None
         if mark.doubt:
             row, column = np.argwhere(written)[texts.index(mark.doubt).as_py()]
             doubt = ambiguous_comma(f"{address(row, column)} (“{mark.doubt}”)")
         decisions = [*mark.decisions, *forms.values()]
-        return Grid(
-            numbers, kinds, lookup, decimal=mark.sign, decisions=decisions, doubt=doubt, percent=percent
-        )
+        return settled(Grid(numbers, kinds, lookup, decimal=mark.sign, decisions=decisions, doubt=doubt))
 
     return grid

@@ -48,7 +48,7 @@ def labelled_frame(name: str, frame: Any, labels: Mapping[int, ValueLabels]) -> 
     decisions = [decide(Kind.VALUE_LABELS, names=groups)] if groups else []
     if unanswered:
         total = sum(count for count, _ in unanswered)
-        decisions.append(decide(Kind.STRAYS_AS_GAPS, count=total, first=unanswered[0][1]))
+        decisions.append(decide(Kind.NO_ANSWER, count=total, first=unanswered[0][1]))
     return Frame(name, frame.shape, lambda: frame, tuple(decisions))
 
 

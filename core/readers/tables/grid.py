@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ...decisions import Decision
-from ...errors import InputError
+from ...errors import InputError, Question
 from ...phrases import shorten
 from ...table import Array, Indices, Mask
 
@@ -44,6 +44,7 @@ class Grid:
         lookup: the text at pairs of row and column indices.
         lengths: for a text file, how many cells each line has.
         percent: the numbers that are written with a % sign, if there are any.
+        below_limit: the missing cells that say they are below a limit, if there are any.
         merged: by row, the columns that are merged into one cell. Only the first of them has its value.
     """
 
@@ -54,9 +55,10 @@ class Grid:
     separator: str | None = None
     decimal: str = "."
     decisions: list[Decision] = field(default_factory=list)
-    # Set where the decimal mark is open: why no table can be read until it is chosen.
-    doubt: str | None = None
+    # Set where the decimal mark is open. No table can be read until it is chosen.
+    doubt: Question | None = None
     percent: Mask | None = None
+    below_limit: Mask | None = None
     merged: dict[int, list[range]] = field(default_factory=dict)
 
     def text(self, rows: ArrayLike, columns: ArrayLike) -> list[str]:

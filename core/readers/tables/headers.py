@@ -5,6 +5,7 @@ import re
 import numpy as np
 
 from ...decisions import Decision, Kind, decide
+from ...errors import Question
 from ...phrases import shorten
 from ...table import Array, Indices, Mask
 from .grid import EMPTY, NUMBER, WORD, Grid
@@ -29,6 +30,9 @@ def is_numeric_header(
         label, *others = grid.text(rows, columns[corner])
         if numbering(label) in set(map(numbering, others)) - {None}:
             return False
+        stems = {re.split(r"[\W\d_]", other)[0].lower() for other in others}
+        if len(others) > 2 and len(stems) == 1 and _names_the_kind(label, stems.pop()):
+            return bool(np.array_equal(first, np.floor(first)))
         if is_heading(label) and label not in others and not any(map(is_heading, others)):
             return None if is_also_label(label) and not (len(first) > 3 and is_ordered(first)) else True
     with np.errstate(all="ignore"):
@@ -62,6 +66,21 @@ def is_numeric_header(
         row = int(rows[0]) + 1
         decisions.append(decide(Kind.FIRST_ROW_AS_DATA, [row], [{"header_row": row}]))
     return False
+
+
+def _names_the_kind(label: str, stem: str) -> bool:
+    """As `miRNA` does above `mir-1`, `mir-2` and so on."""
+    return len(stem) > 2 and label.lower().startswith(stem) and not numbering(label)
+
+
+def header_question(row: int) -> Question:
+    """`row` counts from 1."""
+    return Question(
+        "header",
+        f"Are the numbers in row {row} column names or data?",
+        {"names": {"header_row": row}, "data": {"header_row": 0}},
+        f"Choose header row {row} if they are names, or 0 if they are data.",
+    )
 
 
 def numbering(label: str) -> str | None:

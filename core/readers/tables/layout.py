@@ -1,24 +1,30 @@
 """Find the table in a grid: its header and its rows, apart from titles, totals and footnotes."""
 
 import re
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
 from ...decisions import Decision, Kind, decide, refusal
-from ...errors import InputError
+from ...errors import InputError, Question
 from ...table import Indices, Mask
 from ..choices import Choices
 from .grid import EMPTY, MISSING, NUMBER, WORD, Grid, parse_range
-from .headers import is_numeric_header, is_one_short, names_row, numbering
-from .headings import is_heading
+from .headers import header_question, is_numeric_header, is_one_short, names_row, numbering
+from .headings import is_heading, is_unit
+from .roles import Lines, spans_of
 from .summaries import find_summaries
 
 _COMMENT = re.compile(r"#|%|//|```")
 _FOOTNOTE = re.compile(r"(?i)[*†]|(notes?|sources?)\b|(\S+ ){3}")
 _UNIT_SIGN = re.compile(r"[/%(\[µμ°]|^(pp[mb]|[mnkc]?[glmsM])$", re.I)
+_SETTING = re.compile(r"[^=]{1,60}=")
+_END_MARKER = re.compile(r"(?i)[!<>=@$]|.*(?<![a-z])(end|eof)(?![a-z])")
 _MOST_HEADER_ROWS = 200
+# How far down a row of words still shows that the rows of numbers above it are annotations.
+_MOST_ANNOTATION_ROWS = 30
 
 
 @dataclass
@@ -30,8 +36,12 @@ class Layout:
     header: int | None = None
     above: list[int] = field(default_factory=list)
     decisions: list[Decision] = field(default_factory=list)
-    # Set where two readings give different numbers: why no table is read until one is chosen.
-    doubt: str | None = None
+    # Set where two readings give different numbers. No table is read until one is chosen.
+    doubt: Question | None = None
+
+    @property
+    def lines(self) -> Lines:
+        return Lines(self.rows, self.header, [row for row in self.above if row != self.header])
 
 
 def count(mask: Mask, axis: int) -> Indices:
@@ -57,7 +67,25 @@ def find_layout(grid: Grid, choices: Choices) -> Layout:
             layout.doubt = None
     if layout.header is not None:
         layout.above = sorted({layout.header, *layout.above})
-    return layout
+    return _with_roles(layout, grid, choices.roles)
+
+
+def _with_roles(layout: Layout, grid: Grid, roles: Mapping[str, str] | None) -> Layout:
+    """The layout with the rows that have a given role moved to it. No guess about such a row stands."""
+    spans = [span for span, _ in spans_of(roles, "rows")]
+    if not spans:
+        return layout
+    lines = layout.lines.given(roles, "rows", len(grid.kinds))
+    rows = lines.measurements[(grid.kinds != EMPTY).any(axis=1)[lines.measurements]]
+    if not rows.size:
+        raise InputError("No row is left to measure. Give one the role of a measurement.")
+    decisions = []
+    for decision in layout.decisions:
+        cells = tuple(cell for cell in decision.cells if not any(int(cell) - 1 in span for span in spans))
+        if cells == decision.cells or (cells and decision.kind is Kind.ROWS_LEFT_OUT):
+            decisions.append(replace(decision, cells=cells))
+    above = sorted([*lines.annotations, *([] if lines.name is None else [lines.name])])
+    return Layout(rows, layout.columns, lines.name, above, decisions, layout.doubt)
 
 
 def no_numbers(grid: Grid, message: str) -> InputError:
@@ -75,7 +103,7 @@ class _RowProfile:
 
     def __init__(self, grid: Grid, rows: slice, columns: slice) -> None:
         self.grid, self.top = grid, rows.start
-        self.doubt: str | None = None
+        self.doubt: Question | None = None
         self.columns = np.arange(columns.start, columns.stop)
         self.kinds = kinds = grid.kinds[rows, columns]
         number, word = kinds == NUMBER, kinds == WORD
@@ -101,7 +129,7 @@ class _RowProfile:
         return self.grid.text(self.top + rows, self.columns[(self.kinds[rows] != EMPTY).argmax(1)])
 
     def _comments(self, has_number: Mask) -> Mask:
-        """Lines that start with # or %, unless that starts the label of an ordinary row ("% fat")."""
+        """Lines that start with # or %, or like `gain = 2`, unless that is the label of an ordinary row."""
         worded = self.kinds[:, 0] == WORD
         labelled = 2 * np.sum(worded & has_number) > np.sum(has_number)
         usual = _upper_median(self.filled[has_number])
@@ -111,7 +139,13 @@ class _RowProfile:
             bool(_COMMENT.match(text)) and not (labelled and has_number[row] and text[1:].strip())
             for row, text in zip(suspects, self.first_text(suspects), strict=True)
         ]
+        lead = suspects[suspects < 2 * _MOST_HEADER_ROWS]
+        comment[lead] |= np.array([self._is_setting(row) for row in lead.tolist()], bool)
         return comment
+
+    def _is_setting(self, row: int) -> bool:
+        words = self.grid.text(self.top + row, self.columns[: 5 if self.grid.separator == " " else 1])
+        return bool(_SETTING.match(" ".join(words)))
 
     def layout(self, choices: Choices) -> Layout:
         decisions: list[Decision] = []
@@ -127,16 +161,18 @@ class _RowProfile:
         self._drop_remarks(keep, headers)
         if headers:
             self._drop_repeats(keep, headers[-1])
+        listed = keep.copy()
         self._drop_summaries(keep, bool(choices.cells), decisions)
         rows = np.flatnonzero(keep)
         if not self.data[rows].any():
             raise no_numbers(
                 self.grid, "No rows of numbers were found. Check the header row and the cell range."
             )
-        left_out = (self.filled > 0) & ~keep
+        left_out = (self.filled > 0) & ~listed
         left_out[above] = False
         if left_out.any():
-            decisions.append(decide(Kind.ROWS_LEFT_OUT, (self.top + np.flatnonzero(left_out) + 1).tolist()))
+            numbers = (self.top + np.flatnonzero(left_out) + 1).tolist()
+            decisions.append(decide(Kind.ROWS_LEFT_OUT, numbers, routine=bool(self.comment[left_out].all())))
         if empty := int(np.sum(self.filled[rows[0] : rows[-1]] == 0)):
             decisions.append(decide(Kind.EMPTY_ROWS, count=empty))
         above = [self.top + row for row in above]
@@ -187,25 +223,57 @@ class _RowProfile:
                 first - 1 in headers or (first - 1 in before and self._is_group_row(first - 1))
             ):
                 first -= 1
-            return list(range(first, last + 1)), last + 1
+            last += last + 1 in before and self._is_units_row(last + 1)
+            above = list(range(first, last + 1))
+            above += self._annotation_rows(rows[rows > last], above[-1])
+            return above, above[-1] + 1
         if known:
             return [], start
         body = rows[len(before) :]
         if not body.size:
             return [], start
         first = int(body[0])
+        if above := self._annotation_rows(body, None):
+            return above, above[-1] + 1
         is_header = is_numeric_header(self.grid, self.top + body[:200], self.columns, self.numeric, decisions)
         if is_header:
             grouped = first - 1 in before and self._is_group_row(first - 1)
             return [first - 1] * grouped + [first], first + 1
         if is_header is None:
-            self.doubt = (
-                f"The numbers in row {self.top + first + 1} can be column names or data. "
-                f"Choose header row {self.top + first + 1} if they are names, or 0 if they are data."
-            )
+            self.doubt = header_question(self.top + first + 1)
         sparse = before[self.data[before] & ~self.wordy[before]]
         touching = sparse.size and (ranged or sparse[0] + len(sparse) == body[0])
         return [], int(sparse[0] if touching else body[0])
+
+    def _is_units_row(self, row: int) -> bool:
+        """Units over some columns, and dashes or blanks over the rest."""
+        worded = self.columns[self.numeric & (self.kinds[row] == WORD)]
+        texts = self.grid.text(self.top + row, worded[:50])
+        return bool(texts) and not self.numbers[row] and all(map(is_unit, texts))
+
+    def _annotation_rows(self, rows: Indices, header: int | None) -> list[int]:
+        """The first of these rows, down to a titled row of words that stands under rows of numbers."""
+        lead, corner = rows[: min(_MOST_ANNOTATION_ROWS, len(rows) // 2)], self._corner
+        titled = lead[np.logical_and.accumulate(self.kinds[lead, corner] == WORD)]
+        columns = self.columns[self.numeric & (np.arange(len(self.columns)) > corner)]
+        names = [] if header is None else self.grid.text(self.top + header, columns)
+        titles = self.grid.text(self.top + titled, self.columns[corner])
+        below = set(map(numbering, self.first_text(rows[len(titled) // 2 + 1 :][-100:]))) - {None}
+        last = 0
+        for place, (row, title) in enumerate(zip(titled.tolist(), titles, strict=True), 1):
+            if numbering(title) in below or title in titles[: place - 1]:
+                break
+            if columns.size > 1 and (self.kinds[row, columns - self.columns[0]] == WORD).all():
+                texts = self.grid.text(self.top + row, columns)
+                if texts == names:
+                    break
+                last = place if len(set(texts)) > 1 else last
+        return titled[:last].tolist()
+
+    @cached_property
+    def _corner(self) -> int:
+        """The first column that holds anything."""
+        return int((self.kinds[:1_000] != EMPTY).any(axis=0).argmax())
 
     def _covering(self, rows: Indices, with_gaps: bool = False) -> Indices:
         """Those of these rows that have a name over most columns of numbers. `NA` is one `with_gaps`."""
@@ -221,7 +289,7 @@ class _RowProfile:
 
     def _has_values(self, row: int) -> bool:
         texts = self.grid.text(self.top + row, self.columns[self.numeric][:50])
-        if self.numbers[row] or all(re.match(r"[<>≤≥]|$", text) for text in texts):
+        if self.numbers[row] or all(re.match(r"(?i)[<>≤≥]|undetermined|$", text) for text in texts):
             return True
         if self.kinds[row, 0] != WORD or self.numeric[0]:
             return False
@@ -267,11 +335,13 @@ class _RowProfile:
                 keep[row] = False
             elif row < data[0] and labelled and self.kinds[row].max() < WORD:
                 keep[row] = False  # A units row of dashes: it has no label where the other rows have one.
+            elif row < data[0] and lone and len(above) > 1 and not labelled:
+                keep[row] = False  # pandas gives the name of its index a row of its own.
             elif self.grid.separator == " ":
                 keep[row] = not (trailing and self.words[row] and self.filled[row] != self.width > 1)
             elif lone and self.kinds[row].max() == WORD and self.width > 1:
                 cut = lengths is not None and lengths[self.top + row] == 1
-                keep[row] = not (prose or (cut and not trailing))
+                keep[row] = not (prose or (cut and (not trailing or _END_MARKER.match(text))))
             elif trailing and prose and (2 * self.filled[row] <= self.width or _FOOTNOTE.match(text)):
                 keep[row] = False
 
@@ -305,9 +375,12 @@ class _RowProfile:
             options = [{"cells": f"{rows[0] + 1}:{rows[-2] + 1}"}] if is_last else []
             decisions.append(decide(Kind.SUMMARY_NAMES_AS_DATA, named, options, rows=list(named.items())))
         if (last := found.false_total) is not None:
-            self.doubt = (
-                f"Row {last + 1} is named “{found.unconfirmed[last]}” but does not hold the sums. Choose the cell "
-                f"range {rows[0] + 1}:{last + 1} to keep it, or {rows[0] + 1}:{rows[-2] + 1} to leave it out."
+            kept, without = (f"{rows[0] + 1}:{end + 1}" for end in (last, rows[-2]))
+            self.doubt = Question(
+                "total",
+                f"Row {last + 1} is named “{found.unconfirmed[last]}” but does not hold the sums. Is it data?",
+                {"keep it": {"cells": kept}, "leave it out": {"cells": without}},
+                f"Choose the cell range {kept} to keep it, or {without} to leave it out.",
             )
 
     def _are_readable(self, rows: Indices) -> bool:

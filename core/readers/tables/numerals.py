@@ -1,16 +1,18 @@
 """Cell texts → numbers: decimal marks, thousands separators and the spellings of "missing"."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from ...decisions import Decision, Kind, decide
+from ...errors import Question
 from ...table import Array, Mask
 from ..typed.expressions import DECIMAL
-from .grid import EMPTY, MISSING, NUMBER, WORD, Kinds
+from . import quantities
+from .grid import EMPTY, MISSING, NUMBER, WORD, Grid, Kinds
 
 _MISSING = (
     r"(?i)^([-+]?nan|n\.?[ad]\.?|n/a|#n/a|#na|<na>|null|none|missing|[-–—.?]|--+"
@@ -19,8 +21,8 @@ _MISSING = (
 # Digits with signs and marks around them: the only words worth a closer look.
 _NUMBER_LIKE = r"(?i)^([^\pL:/]*\p{Nd}[^\pL:/]*([ed][-+−]?[0-9]+)?|[-+−]?(inf|infinity|∞))$"
 _LONGEST_NUMBER = 100
-# Kinds that last until `settle_kinds`: a number with a % sign, and `Na` or `Nd`, an element or a gap.
-_PERCENT, _ELEMENT = WORD + 1, WORD + 2
+# Kinds that last until `settled`: a number with a % sign; `Na` or `Nd`, an element or a gap; a word like `<2`.
+_PERCENT, _ELEMENT, _QUALIFIED = WORD + 1, WORD + 2, WORD + 3
 _PLAIN_SIGNS = str.maketrans("−–－＋．，’\xa0\u202f\u2009", "---+.,'   ", "$€£¥")
 
 
@@ -53,7 +55,7 @@ def reads_as_number(cells: pa.Array, decimal: str) -> Mask:
 
 def guess_mark(cells: pa.Array, separator: str | None) -> Mark | None:
     """The decimal mark that more of these cells need. None if no cell bears on it."""
-    bare = pc.utf8_trim(cells, " \xa0()%$€£¥−-")
+    bare = pc.utf8_trim(cells, " \xa0()%$€£¥−-<≤")
     point, comma = reads_as_number(bare, "."), reads_as_number(bare, ",")
     points, commas = np.sum(point & ~comma), np.sum(comma & ~point)
     if commas > points:
@@ -74,15 +76,17 @@ def guess_mark(cells: pa.Array, separator: str | None) -> Mark | None:
     return None
 
 
-def ambiguous_comma(cell: str) -> str:
-    return (
-        f"The comma in cell {cell} can be a decimal mark or a thousands separator, and no other cell "
-        "tells which. Choose the decimal mark, or write the numbers without commas."
+def ambiguous_comma(cell: str) -> Question:
+    return Question(
+        "decimal",
+        f"Is the comma in cell {cell} a decimal mark or a thousands separator? No other cell tells which.",
+        {"decimal mark": {"decimal": ","}, "thousands separator": {"decimal": "."}},
+        "Choose the decimal mark, or write the numbers without commas.",
     )
 
 
 def read_numbers(cells: pa.Array, decimal: str, met: dict[Kind, Decision]) -> tuple[Array, Kinds]:
-    """Each cell's number and its kind for `settle_kinds`. `met` gains a decision for each unusual form."""
+    """Each cell's number and its kind for `settled`. `met` gains a decision for each unusual form."""
     cells = pc.utf8_trim_whitespace(cells)
     numbers, kinds = np.full(len(cells), np.nan), np.full(len(cells), NUMBER, np.uint8)
     plain = matches(cells, plain_number(decimal))
@@ -105,24 +109,27 @@ def read_numbers(cells: pa.Array, decimal: str, met: dict[Kind, Decision]) -> tu
         EMPTY: matches(words, "^$"),
         _ELEMENT: matches(words, "^N[ad]$"),
         MISSING: matches(words, _MISSING),
+        _QUALIFIED: matches(words, quantities.PATTERN),
     }
     kinds[rest] = np.select(list(tests.values()), list(tests), WORD)[codes]
     return numbers, kinds
 
 
-def settle_kinds(kinds: Kinds) -> Mask | None:
-    """Finish a whole grid's kinds in place, and return where the percentages are, if anywhere.
+def settled(grid: Grid) -> Grid:
+    """Finish, in place, the kinds that depend on a cell's neighbours.
 
     `Na` and `Nd` are gaps among numbers, and elements in a row or a column that has none.
     """
+    kinds = grid.kinds
     if kinds.max(initial=EMPTY) <= WORD:
-        return None
-    percent, element = kinds == _PERCENT, kinds == _ELEMENT
+        return grid
+    percent, element, qualified = kinds == _PERCENT, kinds == _ELEMENT, kinds == _QUALIFIED
     kinds[percent] = NUMBER
     number = kinds == NUMBER
-    kinds[element] = WORD
+    kinds[element | qualified] = WORD
     kinds[element & number.any(axis=0) & number.any(axis=1, keepdims=True)] = MISSING
-    return percent if percent.any() else None
+    grid = replace(grid, percent=percent if percent.any() else None)
+    return quantities.read_quantities(grid, qualified) if qualified.any() else grid
 
 
 def _formatted_number(

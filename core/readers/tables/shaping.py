@@ -10,12 +10,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...decisions import Kind, decide
-from ...errors import InputError
+from ...errors import InputError, Question
 from ...names import Axis
 from ...table import Indices, Table, as_array, column_precisions
 from ..choices import Choices
 from .grid import address
+from .labelled import with_roles
 from .labels import merge_case_variants
+from .long import pivot
 from .tabulate import Draft
 
 
@@ -65,7 +67,7 @@ def flatten(array: NDArray[Any], name: str, choices: Choices, stacked: bool = Fa
     )
 
 
-def join(members: dict[str, NDArray[Any]], name: str) -> Draft:
+def join(members: dict[str, NDArray[Any]], name: str) -> Table:
     """Matrices of different lengths, end to end along the axis on which they differ."""
     arrays = list(members.values())
     differing = {
@@ -77,19 +79,29 @@ def join(members: dict[str, NDArray[Any]], name: str) -> Draft:
     origin = {"member": [member for member, array in members.items() for _ in range(array.shape[axis])]}
     table = flatten(np.concatenate(arrays, axis), name, Choices())
     joined = decide(Kind.JOINED_ACROSS if axis else Kind.JOINED_DOWN, count=len(arrays))
-    return Draft(
-        replace(table, annotations={} if axis else origin, decisions=[joined]), origin if axis else None
-    )
+    down, across = ({}, origin) if axis else (origin, {})
+    return replace(table, annotations=down, column_annotations=across, decisions=[joined])
+
+
+def placed(draft: Draft, choices: Choices) -> Draft:
+    """The draft with the chosen roles, which a sheet's has already."""
+    if draft.plan or draft.moved or not choices.roles:
+        return draft
+    table, places = with_roles(draft.table, choices.roles)
+    problems = draft.problems
+    if problems is not None:
+        marked = replace(draft.table, below_limit=problems)  # A mask that is cut along with the numbers
+        problems = with_roles(marked, choices.roles)[0].below_limit
+    return replace(draft, table=table, problems=problems, moved=places)
 
 
 def finish(draft: Draft, choices: Choices, labels_of: Callable[[str], list[str]] = lambda _: []) -> Table:
-    """Transpose, label and cut a draft, then refuse the words and infinities that are left in it."""
-    table = draft.table
-    if choices.transpose:
-        lost = [decide(Kind.ANNOTATIONS_DROPPED)] if table.annotations else []
-        table = replace(
-            table.transposed(), annotations=draft.about_columns or {}, decisions=table.decisions + lost
-        )
+    """Pivot, transpose, label and cut a draft, then refuse the words and infinities that are left in it."""
+    draft = placed(draft, choices)
+    if choices.pivot:
+        long = finish(draft, Choices(strays=choices.strays))
+        draft = Draft(pivot(long, choices.pivot))
+    table = draft.table.transposed() if choices.transpose else draft.table
     table = _labelled(table, choices, labels_of)
     rows = _chosen_positions(choices.rows, Axis(table.shape[0], table.row_labels, "row"))
     columns = _chosen_positions(choices.columns, Axis(table.shape[1], table.column_labels, "column"))
@@ -108,7 +120,8 @@ def finish(draft: Draft, choices: Choices, labels_of: Callable[[str], list[str]]
         table = table.take_columns(columns)
     decisions = list(table.decisions)
     groups = {name: merge_case_variants(column, decisions) for name, column in table.annotations.items()}
-    return replace(table, annotations=groups, decisions=decisions)
+    across = {name: merge_case_variants(row, decisions) for name, row in table.column_annotations.items()}
+    return replace(table, annotations=groups, column_annotations=across, decisions=decisions)
 
 
 def _without_strays(table: Table, problems: NDArray[np.bool_], draft: Draft, choices: Choices) -> Table:
@@ -123,11 +136,15 @@ def _without_strays(table: Table, problems: NDArray[np.bool_], draft: Draft, cho
         decisions = [*table.decisions, decide(Kind.STRAYS_AS_GAPS, cells, count=total, first=where)]
         return replace(table, values=np.where(problems, np.nan, table.values), decisions=decisions)
     others = f" There are {total:,} such cells." if total > 1 else ""
+    readings = {"read as gaps": {"strays": "missing"}}
     if np.isinf(table.values[row, column]):
-        raise InputError(f"The value in {where} is infinite.{others} Correct it, or read it as a gap.")
-    raise InputError(
-        f"The entry in {where} is not a number, but its column holds numbers.{others} Correct it, "
-        "read stray words as gaps or as text, or choose another header row or cell range."
+        prompt = f"The value in {where} is infinite.{others}"
+        raise Question("strays", prompt, readings, "Correct it, or read it as a gap.")
+    raise Question(
+        "strays",
+        f"The entry in {where} is not a number, but its column holds numbers.{others}",
+        readings | {"read such columns as text": {"strays": "text"}},
+        "Correct it, read stray words as gaps or as text, or choose another header row or cell range.",
     )
 
 
@@ -145,11 +162,6 @@ def _labelled(table: Table, choices: Choices, labels_of: Callable[[str], list[st
         column_labels=fitting(choices.column_labels, 1) if choices.column_labels else table.column_labels,
         annotations=table.annotations | {name: fitting(name, 0) for name in choices.annotations or ()},
     )
-
-
-def cut(table: Table, choices: Choices) -> Table:
-    """A table that came from no file, transposed and cut as `choices` say."""
-    return finish(Draft(table), choices)
 
 
 def _chosen_positions(wanted: str | Sequence[int | str] | None, axis: Axis) -> Indices | None:

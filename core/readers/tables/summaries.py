@@ -25,6 +25,8 @@ _STATISTICS = {
 _NAME = re.compile(
     rf"(?i)(?:% ?)?(?:{'|'.join(f'(?P<{key}>{names})' for key, names in _STATISTICS.items())})(?: \(.*\))?\W*"
 )
+# As in `Mean A` or `ctrl total`. Such a name may be a measurement's, so only the arithmetic speaks.
+_OF_A_GROUP = re.compile(rf"(?i)\b(?:(?P<sum>{_STATISTICS['sum']})|(?P<mean>{_STATISTICS['mean']}))\b")
 # These are as likely a person, a place or an element, so they are worth no note on their own.
 _ALSO_NAMES = {"max", "min", "sd", "se", "sem", "n", "cv", "rsd", "count", "range", "media", "std"}
 _LONGEST_NAME = 100
@@ -73,11 +75,12 @@ def find_summaries(grid: Grid, rows: Indices, columns: Indices, keep_closing: bo
             spans.append(slice(0, at))
         groups = (rows[span][is_data[span]] for span in spans)
         fewest = 1 if found.confirmed else 2
-        is_summary_name = bool(name) and (follows_summary or name.lower() not in _ALSO_NAMES)
+        is_named = bool(_NAME.fullmatch(name))
+        is_summary_name = is_named and (follows_summary or name.lower() not in _ALSO_NAMES)
         totals += statistic == "sum"
         if (grid.kinds[row, columns] == NUMBER).any():
             holds = any(
-                len(g) >= fewest and _equals_statistic(grid, row, statistic, g, columns, bool(name))
+                len(g) >= fewest and _equals_statistic(grid, row, statistic, g, columns, is_named)
                 for g in groups
             )
         else:
@@ -108,7 +111,7 @@ def _proposals(grid: Grid, rows: Indices, columns: Indices) -> dict[int, tuple[s
     proposed = {
         position: (name, str(match.lastgroup))
         for position, name in zip([*at[repeats].tolist(), *at.tolist()], seconds + names, strict=True)
-        if len(name) <= _LONGEST_NAME and (match := _NAME.fullmatch(name))
+        if len(name) <= _LONGEST_NAME and (match := _NAME.fullmatch(name) or _OF_A_GROUP.search(name))
     }
     if is_last_unnamed:
         proposed[len(rows) - 1] = "", "sum"

@@ -3,24 +3,29 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ...decisions import Decision, Kind, decide
-from ...errors import InputError
+from ...errors import InputError, Question
 from ...table import Indices, Side, Table
 from ..choices import Choices
 from .grid import EMPTY, NUMBER, WORD, Block, Grid, address, letters
 from .headers import column_names, header_texts, is_one_short, is_ordered
-from .headings import is_group, is_heading, names_rows
+from .headings import is_group, is_heading, is_identifier, names_rows
+from .labelled import places_of
 from .labels import chosen_column, fill_group_blanks, is_naming, naming_column, number_repeats
 from .layout import count, find_layout, no_numbers
 from .percentages import check_percentages
+from .roles import Lines, Places, spans_of
 
 _DATE_NAME = re.compile(r"(?i)(?<![a-z])(date|datum|datetime|fecha)(?![a-z])")
-_PAST_LIMIT = re.compile(r"(?i)[<>≤≥] ?([\d.,]+(e-?\d+)?|[a-z]{2,4})|b\.?[dq]\.?l\.?|b?lo[dq]|undetermined")
+_ABOVE_LIMIT = re.compile(r"(?i)[>≥] ?([\d.,]+(e-?\d+)?|[a-z]{2,4})|undetermined")
+_LIST = re.compile(r"[-\d.]+([;|][-\d.]*)+…?")
+_CODE = re.compile(r"(?=.*\d)(?=.*[^\W\d]).+")
 
 
 @dataclass(frozen=True)
@@ -28,17 +33,26 @@ class Draft:
     """A table before it is transposed and cut.
 
     Attributes:
-        about_columns: further header rows, which become annotations if the table is transposed.
         problems: entries that are refused unless their row or column is cut away.
         samples_in: "rows" or "columns", where the format itself says which hold the samples, and that every
             number is a measurement.
+        moved: for a table with no `plan`, where its parts lie once it has been given roles.
     """
 
     table: Table
-    about_columns: dict[str, list[str]] | None = None
     problems: NDArray[np.bool_] | None = None
     plan: "Plan | None" = None
     samples_in: Side | None = None
+    moved: Places | None = None
+
+    @cached_property
+    def places(self) -> Places:
+        """Where the table's parts lie in its sheet."""
+        return self.plan.places if self.plan else self.moved or places_of(self.table)
+
+    def column_name(self, column: int) -> str:
+        """A sheet's column with no name goes by its letter."""
+        return self.plan.name(self.plan.numeric[column]) if self.plan else self.table.column_name(column)
 
 
 class Plan:
@@ -54,11 +68,9 @@ class Plan:
         self.names = [""] * kinds.shape[1]
         if layout.header is not None:
             self.names = column_names(grid, layout.header, layout.above, rows)
-        allowed = 0 if choices.strays == "text" else self.numbers
-        numeric = (self.numbers > 0) & (self.words <= allowed)
-        if choices.strays != "text":
-            mixed = np.flatnonzero((self.numbers > 0) & ~numeric)
-            numeric[mixed] = [self._is_censored(column) for column in mixed.tolist()]
+        numeric = self.numbers > 0
+        mixed = np.flatnonzero(numeric & (self.words > 0))
+        numeric[mixed] = [choices.strays != "text" and self._has_strays(column) for column in mixed.tolist()]
         self.dates = [column for column in np.flatnonzero(numeric).tolist() if self._is_serial_date(column)]
         numeric[self.dates] = False
         self.inside = inside = np.isin(np.arange(len(numeric)), layout.columns)
@@ -68,13 +80,45 @@ class Plan:
         self.label = self._label_column(inside)
         if self.label is not None:
             numeric[self.label] = False
-        self.numeric = np.flatnonzero(numeric & inside)
-        self.textual = [column for column in self.texts if inside[column] and column != self.label]
+        textual = [column for column in self.texts if inside[column] and column != self.label]
+        guessed = Lines(np.flatnonzero(numeric & inside), self.label, textual)
+        lines = guessed.given(choices.roles, "columns", len(numeric))
+        self.label, self.numeric = lines.name, lines.measurements[self.filled[lines.measurements] > 0]
+        self.textual = [column for column in lines.annotations if self.filled[column]]
+        # Guesses about a column that has been given a role no longer stand.
+        self.is_given = np.zeros(len(numeric), bool)
+        for span, _ in spans_of(choices.roles, "columns"):
+            self.is_given[span.start : span.stop] = True
+        self.dates = [column for column in self.dates if not self.is_given[column]]
 
-    def _is_censored(self, column: int) -> bool:
-        """A measurement stays one, however many of its entries are under the detection limit."""
-        worded = self.rows[self.grid.kinds[self.rows, column] == WORD][:50]
-        return all(map(_PAST_LIMIT.fullmatch, self.grid.text(worded, column)))
+    def _has_strays(self, column: int) -> bool:
+        """Whether a column of numbers and words is a measurement with strays, and not text."""
+        if self.words[column] > self.numbers[column]:
+            return all(map(_ABOVE_LIMIT.fullmatch, self._some_words(column)))
+        return self._may_measure(column)
+
+    def _some_words(self, column: int) -> list[str]:
+        return self.grid.text(self.rows[self.grid.kinds[self.rows, column] == WORD][:50], column)
+
+    def _may_measure(self, column: int) -> bool:
+        """Not so for lists like `4;2`, nor for IDs of which some are numbers."""
+        words = self._some_words(column)
+        if all(map(_LIST.fullmatch, words)):
+            return False
+        name = self.names[column]
+        may_name = not self.filled[:column].any() or is_identifier(name) or is_heading(name)
+        values = self.grid.numbers[self.rows, column]
+        is_whole = np.array_equal(values, np.floor(values), equal_nan=True)
+        return not (name and may_name and is_whole and all(map(_CODE.fullmatch, words)))
+
+    def _column_text(self, column: int) -> list[str]:
+        return self.texts.get(column) or self.grid.text(self.rows, column)
+
+    @property
+    def places(self) -> Places:
+        corner = "" if self.label is None else self.names[self.label]
+        columns = Lines(self.numeric, self.label, self.textual)
+        return Places(self.grid.kinds.shape, self.layout.lines, columns, corner)
 
     def _is_serial_date(self, column: int) -> bool:
         """A date that lost its format: named so, and in days since 1900 or written like 20240131."""
@@ -90,7 +134,10 @@ class Plan:
             first = int(self.filled.nonzero()[0][0])
             unnamed = self.layout.header is not None and self.names[first] in ("", "Unnamed: 0")
             others = any(self.names[first + 1 :]) and self.numbers[first + 1 :].any()
-            if unnamed and others and (self.words[first] or self._is_index(first, inside)):
+            # Over the row names of several header rows stand those rows' titles.
+            titles = self.grid.kinds[self.layout.above, first] == WORD
+            is_titled = len(titles) > 1 and titles.all() and self._is_under_titles(first)
+            if (unnamed or is_titled) and others and (self.words[first] or self._is_index(first, inside)):
                 return first
             start = max(first, int(self.layout.columns[0]))
             named = names_rows(self.names[start]) and self.numbers[start + 1 :].any() and inside.sum() > 1
@@ -99,6 +146,11 @@ class Plan:
             dates = set(self.dates)
             return naming_column({c: texts for c, texts in self.texts.items() if c not in dates})
         return chosen_column(chosen, self.names)
+
+    def _is_under_titles(self, corner: int) -> bool:
+        """Whether the column names need several header rows to tell them apart, and this column names rows."""
+        names = header_texts(self.grid, self.layout.header or 0, self.rows)[corner + 1 :]
+        return len(set(names)) < len(names) and is_naming(self.grid.text(self.rows[:10_000], corner))
 
     def _holds_names(self, column: int) -> bool:
         """Fractions under `Id` or `Probe` are measurements, unless they run in order like wavelengths."""
@@ -131,7 +183,7 @@ class Plan:
     def draft(self) -> Draft:
         grid, layout, rows = self.grid, self.layout, self.rows
         if doubt := grid.doubt or layout.doubt:
-            raise InputError(doubt)
+            raise doubt
         self._check_lengths()
         self._check_commas()
         self._check_neighbours()
@@ -141,21 +193,21 @@ class Plan:
         names = number_repeats(
             [self.name(column) for column in [*self.numeric.tolist(), *self.textual]], decisions
         )
-        labels = None
-        if self.label is not None:
-            labels = self.texts.get(self.label) or grid.text(rows, self.label)
+        labels = None if self.label is None else self._column_text(self.label)
         groups = {
-            name: fill_group_blanks(name, self.texts[column], decisions)
+            name: fill_group_blanks(name, self._column_text(column), decisions)
             if is_group(name)
-            else self.texts[column]
+            else self._column_text(column)
             for name, column in zip(names[len(self.numeric) :], self.textual, strict=True)
         }
+        below = None if grid.below_limit is None else _block(grid.below_limit, rows, self.numeric)
         table = Table(
             _block(grid.numbers, rows, self.numeric),
             labels,
             None if layout.header is None else names[: len(self.numeric)],
             groups,
             decisions,
+            below_limit=below if below is not None and below.any() else None,
         )
         about = {}
         for row in layout.above:
@@ -171,7 +223,7 @@ class Plan:
                     fill_group_blanks(title, cells, decisions) if row < (layout.header or 0) else cells
                 )
         stray = _block(grid.kinds, rows, self.numeric) == WORD if self.words[self.numeric].any() else None
-        return Draft(table, about, stray, self)
+        return Draft(replace(table, column_annotations=about), stray, self)
 
     def _check_commas(self) -> None:
         """Decimal commas without quotes cut each number in two, which leaves more cells than names."""
@@ -187,24 +239,33 @@ class Plan:
         is_from_r = not is_heading(first) and (self.words[0] or is_ordered(grid.numbers[rows, 0]))
         cells = grid.numbers[rows]
         if (header is None or not is_from_r) and np.array_equal(cells, np.round(cells), equal_nan=True):
-            raise InputError(
+            raise Question(
+                "commas",
                 f"Row {above + 1} has {names:,} names, but the rows under it have up to {grid.lengths[rows].max():,} "
-                "cells. If commas are also decimal marks, save the file with semicolons or decimal points. "
-                "If not, choose the header row, or 0 for none."
+                "cells. If commas are also decimal marks, save the file with semicolons or decimal points.",
+                {
+                    "no decimal commas: use the names": {"header_row": int(above) + 1},
+                    "use no names": {"header_row": 0},
+                },
+                "If not, choose the header row, or 0 for none.",
             )
 
     def _check_neighbours(self) -> None:
         """A second table to the right has samples of its own, which must not join those on the left."""
         if self.label is None or self.given.cells:
             return
-        labels = self.texts.get(self.label) or self.grid.text(self.rows, self.label)
+        labels = self._column_text(self.label)
         last = np.flatnonzero(self.numbers).max(initial=-1)
         for column in self.textual:
             apart = self.label < column <= last and not self.filled[column - 1]
-            if apart and self.names[column] == self.names[self.label] != "" and self.texts[column] != labels:
-                raise InputError(
-                    f"A second table starts in column {letters(column)}, with other row labels. Choose the cell "
-                    f"range A:{letters(column - 2)} or {letters(column)}:{letters(len(self.names) - 1)}."
+            is_second = apart and self.names[column] == self.names[self.label] != ""
+            if is_second and self._column_text(column) != labels:
+                left, right = f"A:{letters(column - 2)}", f"{letters(column)}:{letters(len(self.names) - 1)}"
+                raise Question(
+                    "table",
+                    f"A second table starts in column {letters(column)}, with other row labels. Which is meant?",
+                    {"the left one": {"cells": left}, "the right one": {"cells": right}},
+                    f"Choose the cell range {left} or {right}.",
                 )
 
     def _check_texts(self) -> None:
@@ -212,6 +273,7 @@ class Plan:
         other_mark = re.compile(rf"[-+]?\d+[{',' if self.grid.decimal == '.' else '.'}]\d+")
         for column, texts in self.texts.items():
             wanted = self.given.strays == "text" or (column == self.label and self.given.label_column)
+            wanted = wanted or self.is_given[column]
             odd = [row for row, text in enumerate(texts[:100]) if other_mark.fullmatch(text)]
             if 2 * len(odd) > len(texts[:100]) and self.inside[column] and not wanted:
                 raise InputError(
@@ -265,7 +327,8 @@ class Plan:
             yield decide(Kind.NUMERIC_HEADER, [header + 1], self._header_as_data(header))
         else:
             yield decide(Kind.HEADER, [header + 1])
-        if more := [row for row in self.layout.above if row != header]:
+        given = [span for span, _ in spans_of(self.given.roles, "rows")]
+        if more := [row for row in self.layout.lines.annotations if not any(row in span for span in given)]:
             starts = [grid.describe(row, self.numeric[0]) for row in more]
             yield decide(Kind.MORE_HEADER_ROWS, [row + 1 for row in more], starts=starts)
 
@@ -285,6 +348,7 @@ class Plan:
 
         if (label := self.label) is not None:
             is_guess = self.given.label_column is None and self.inside[label] and label not in self.dates
+            is_guess = is_guess and not self.is_given[label]
             if is_guess and not self.words[label] and not self._counts_rows(label):
                 yield decide(Kind.NUMERIC_LABELS, [letters(label)], [{"label_column": ""}])
             else:
@@ -293,11 +357,11 @@ class Plan:
             yield about(Kind.TEXT_COLUMNS, self.textual)
         if self.dates:
             yield about(Kind.DATE_COLUMNS, self.dates)
-        for column in [c for c in self.texts if self.numbers[c] and self.words[c] and self.inside[c]][:5]:
+        mixed = self.inside & ~self.is_given & (self.numbers > 0) & (self.words > 0)
+        for column in [column for column in self.texts if mixed[column]][:5]:
             name, first = self.name(column), self._first_word(column)
-            yield decide(
-                Kind.MIXED_COLUMN, [letters(column)], routine=column == label, name=name, first=first
-            )
+            is_plain = column == label or not self._may_measure(column)
+            yield decide(Kind.MIXED_COLUMN, [letters(column)], routine=is_plain, name=name, first=first)
         if shared := self._merged_numbers():
             yield decide(Kind.MERGED_ACROSS, shared)
         valueless = np.intersect1d(self.layout.columns, np.flatnonzero(self.numbers + self.words == 0))

@@ -20,7 +20,7 @@ def test_type_checkers_see_the_fields_of_choices():
 @pytest.mark.parametrize("reader", [read_table, *MEMBERS])
 def test_the_signature_has_each_keyword_and_its_default(reader):
     parameters = inspect.signature(reader).parameters
-    assert list(parameters)[-14:] == list(get_type_hints(Choices))
+    assert list(parameters)[-16:] == list(get_type_hints(Choices))
     assert (parameters["item"].default, parameters["strays"].default) == (None, "refuse")
 
 

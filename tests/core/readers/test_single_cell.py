@@ -72,7 +72,10 @@ def test_x_is_taken_though_another_is_larger():
         {"item": "obsm.X_pca"},
     )
     found = draft(h5ad(), "X")
-    assert (found.samples_in, found.about_columns) == ("rows", {"variable": ["True", "False", "True"]})
+    assert (found.samples_in, found.table.column_annotations) == (
+        "rows",
+        {"variable": ["True", "False", "True"]},
+    )
     assert read_table(h5ad(), "obs").column_labels == ["mito", "n"]
 
 

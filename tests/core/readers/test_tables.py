@@ -43,6 +43,18 @@ def read(text, **choices):
         "id,a,b\n,g,g\n" + BODY,
         "id,a,b\n,mg,mL\n" + BODY,
         "id,a,b\n,-,-\n" + BODY,
+        "id,a,b\n,g,-\n" + BODY,
+        "id,a,b\n-,g,-\n" + BODY,
+        "id,a,b\nunit,(mg/L),\n" + BODY,
+        "gain = 2\nslot= 0, 0\nlamp=on,3\n" + PLAIN,
+        "name= a.sig\nslot= 0, 0\ndata= \n" + PLAIN.replace(",", " "),
+        ">>>>>Begin Spectral Data<<<<<\n" + PLAIN + ">>>>>End Spectral Data<<<<<\n",
+        PLAIN + "END\n",
+        PLAIN.replace("1200", "1200 g"),
+        "id,a,b\ns1,1.5 g,-2°C\ns2,1200 g,4°C\ns3,5 g,6°C\n",
+        PLAIN.replace("1.5", "<3"),
+        PLAIN.replace(",", ";").replace("1.5", "< 3,0"),
+        PLAIN.replace("s3", "Mean A,600.75,1\ns3"),
         ",size,\nid,a,b\n" + BODY,
         ",size,mass\nid,a,b\n" + BODY,
         PLAIN + "Total,1206.5,8\n",
@@ -132,9 +144,10 @@ def test_headers_and_gaps(text, names, values):
         (" \n", "empty"),
         ("a,b\nx,y\n", "No numbers"),
         (PLAIN.replace("1200", "oops"), "B3 .“oops”"),
-        (PLAIN.replace("1.5", "<0.1"), "B2"),
-        (PLAIN.replace("1.5,-2", "<0.1,<0.1"), "B2"),
         (PLAIN.replace("5,6", "5,lost"), "C4"),
+        (PLAIN.replace("1.5", ">100"), "B2"),
+        ("id,x\ns,>40\nt,Undetermined\nu,4", "B2"),
+        ("id,x,y\ns,1 g,1\nt,2 kg,2\nu,4,3\nv,5,3", "B2"),
         (PLAIN.replace("1200", "-Inf"), "B3 .* infinite"),
         (PLAIN.replace("1200", "1e999"), "infinite"),
         (PLAIN.replace("1200", "1,200"), "row 3 has 4 cells"),
@@ -142,8 +155,6 @@ def test_headers_and_gaps(text, names, values):
         ("1,2,3\n4,5,6\n7", "row 3 has 1 cell"),
         ("1 2 3\n4 5\n6 7 8", "row 2 has 2 cells"),
         ("a;b\n1.5;2,5\n3.5;4,5", "B2 .* decimal mark"),
-        ("id,x\ns,<0.1\nt,<0.1\nu,4", "B2"),
-        ("id,x,y\ns,<LOD,1\nt,<0.1,2\nu,4,3", "B2"),
         (PLAIN.replace("1.5,-2", "lost,lost"), "B2"),
         (PLAIN.replace("s1,1.5,-2", "Ann,failed,failed"), "B2"),
         ("id,a,b\ns1,1,5,2,25\ns2,3,1,5,75", "3 names.* 5 cells.* decimal marks"),
@@ -287,7 +298,7 @@ def test_guesses_and_preview_survive_a_refusal():
 
 def test_what_is_left_out_is_said():
     notes = " ".join(read("Title\nid,a,b,c\ns1,1,x,\ns2,2,y,\ns3,3,4,\nTotal,6,,\n").notes)
-    for fact in ("table: 1, 6", "Row 2 holds the column names", "C3 (“x”)", "no values: c"):
+    for fact in ("table: 1.", "others: Total", "Row 2 holds the column names", "C3 (“x”)", "no values: c"):
         assert fact in notes
 
 

@@ -1,0 +1,1 @@
+"""From a table as it was written to samples × measurements: roles, orientation and sample sheets."""

@@ -1,0 +1,69 @@
+"""Whether a table is a long one, and which of its keys should run across."""
+
+from typing import Any
+
+import numpy as np
+
+from ...errors import Question
+from ...phrases import listing
+from ..tables.headings import feature_noun, is_subject
+from ..tables.long import Key, primary_keys
+from ..tables.tabulate import Draft
+from .findings import Finding, Guess, first_options, roles_for
+from .profiles import level_counts, some_rows
+
+_MOST_LONG_COLUMNS = 12
+# In fewer rows, a measurement with a few values can fill a grid by chance.
+_LEAST_WITH_NUMERIC_KEY = 20
+
+
+def long_table(draft: Draft) -> Finding:
+    """Keys that repeat, in nearly every combination, beside the values."""
+    table = draft.table
+    (height, width), names = table.shape, table.column_labels
+    if (
+        not names
+        or not table.annotations
+        or width + len(table.annotations) > _MOST_LONG_COLUMNS
+        or height < 6
+    ):
+        return None
+    numbers = {name: column for column, name in enumerate(names)}
+    if np.sum(2 * level_counts(table.values) > len(some_rows(table.values))) > 4:
+        return None
+    keys = {name: Key.of(table.values[:, column]) for name, column in numbers.items()}
+    keys |= {name: Key.of(cells) for name, cells in table.annotations.items()}
+    texts = [name for name in primary_keys(keys) if name not in numbers]
+    free = [name for name in names if not any(keys[name].follows(keys[text]) for text in texts)]
+    # Few different values, as of a rating, look like a key. Then the values stand last.
+    values = [name for name in free if 2 * len(keys[name].levels) > height] or free[-1:]
+    primary = primary_keys({name: key for name, key in keys.items() if name not in values})
+    if not values or not texts or len(primary) < 2:
+        return None
+    if height < _LEAST_WITH_NUMERIC_KEY and any(name in numbers for name in primary):
+        return None
+    cells = len(Key.joint([keys[name] for name in primary]).levels)
+    is_full = cells >= 0.6 * np.prod([len(keys[name].levels) for name in primary], dtype=float)
+    features = [name for name in primary if feature_noun(name)]
+    if not is_full or 4 * cells < height or (not features and (len(values) > 1 or cells < height)):
+        return None
+
+    def spread(across: str, value: str) -> dict[str, Any]:
+        others = [numbers[name] for name in names if name != value]
+        return {"roles": roles_for(draft, others, "columns", "annotation"), "pivot": across}
+
+    subjects = [name for name in primary if is_subject(name)]
+    across = features or (
+        [name for name in primary if name not in subjects] if len(primary) == 2 else primary
+    )
+    if len(across) == len(values) == 1 and cells == height:
+        return Guess(spread(across[0], values[0]))
+    readings = {
+        f"each {name}" + (f", with its {value}" if len(values) > 1 else ""): spread(name, value)
+        for name in across or primary
+        for value in values
+    }
+    prompt = (
+        f"This looks like a long table, with keys {listing(primary)}. What should get a column of its own?"
+    )
+    return Question("across", prompt, first_options(readings) | {"leave it as written": {}})

@@ -1,0 +1,104 @@
+"""Long (tidy) tables: repeated keys beside one column of values, and the matrix that they spell out."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...decisions import Kind, decide
+from ...errors import InputError
+from ...limits import check_cells
+from ...phrases import listing
+from ...table import Indices, Table
+
+
+@dataclass(frozen=True, eq=False)
+class Key:
+    """A column as `codes` into its `levels`, which are in order of appearance."""
+
+    codes: Indices
+    levels: Sequence[object]
+
+    @classmethod
+    def of(cls, cells: Sequence[object] | np.ndarray) -> "Key":
+        from pandas import factorize
+
+        codes, levels = factorize(np.asarray(cells, getattr(cells, "dtype", object)), use_na_sentinel=False)
+        return cls(codes, levels.tolist())
+
+    @classmethod
+    def joint(cls, keys: Sequence["Key"]) -> "Key":
+        """The combinations that occur."""
+        joint = keys[0]
+        for key in keys[1:]:
+            joint = cls.of(joint.codes * len(key.levels) + key.codes)
+        return joint
+
+    @property
+    def firsts(self) -> Indices:
+        """The first row of each level."""
+        return np.unique(self.codes, return_index=True)[1]
+
+    def follows(self, other: "Key") -> bool:
+        """Whether each level of `other` comes with one level of this key."""
+        return np.array_equal(self.codes[other.firsts][other.codes], self.codes)
+
+
+def primary_keys(keys: Mapping[str, Key]) -> list[str]:
+    """Those that repeat and that no other implies, as a sample implies its group."""
+    repeating = [name for name, key in keys.items() if 1 < len(key.levels) <= 2 * len(key.codes) / 3]
+    found: list[str] = []
+    for name in sorted(repeating, key=lambda name: -len(keys[name].levels)):
+        if not any(keys[name].follows(keys[other]) for other in found):
+            found.append(name)
+    return [name for name in keys if name in found]
+
+
+def pivot(table: Table, across: str) -> Table:
+    """A long table with a column for each entry of its text column `across`, and a row for each other key."""
+    if across not in table.annotations:
+        raise InputError(f"There is no text column “{across}” to spread across the columns.")
+    if table.shape[1] != 1:
+        found = listing([table.column_name(column) for column in range(table.shape[1])])
+        raise InputError(f"A long table has one column of measurements, but this has {found}.")
+    keys = {name: Key.of(cells) for name, cells in table.annotations.items()}
+    columns = keys[across]
+    down = primary_keys({name: key for name, key in keys.items() if not key.follows(columns)})
+    if not down:
+        raise InputError(f"No other column repeats beside “{across}”, so nothing names the rows.")
+    rows = Key.joint([keys[name] for name in down])
+    shape = len(rows.levels), len(columns.levels)
+    check_cells(shape, "The spread-out table")
+    cells, values = rows.codes * shape[1] + columns.codes, table.values[:, 0]
+    is_known = ~np.isnan(values)
+    counts = np.bincount(cells[is_known], minlength=shape[0] * shape[1])
+    sums = np.bincount(cells[is_known], values[is_known], len(counts))
+    below = None
+    if table.below_limit is not None:
+        below = ((np.bincount(cells, table.below_limit[:, 0], len(counts)) > 0) & (counts == 0)).reshape(
+            shape
+        )
+    decisions = [*table.decisions, decide(Kind.PIVOTED, across=across, values=table.column_name(0))]
+    if counts.max() > 1:
+        decisions.append(decide(Kind.REPEATS_AVERAGED, keys=[*down, across]))
+
+    def at_firsts(names: Sequence[str], key: Key) -> dict[str, list[str]]:
+        firsts = key.firsts.tolist()
+        return {name: [table.annotations[name][row] for row in firsts] for name in names}
+
+    others = [name for name in keys if name != across and [name] != down]
+    names = [str(level) for level in columns.levels]
+    wide = Table(
+        (sums / np.where(counts, counts, np.nan)).reshape(shape),
+        [" ".join(parts) for parts in zip(*at_firsts(down, rows).values(), strict=True)],
+        names,
+        at_firsts([name for name in others if keys[name].follows(rows)], rows),
+        decisions,
+        table.precision,
+        below_limit=below,
+        column_annotations=at_firsts([name for name in others if keys[name].follows(columns)], columns),
+    )
+    try:
+        return wide.take_columns(np.argsort(np.array(names, float), kind="stable"))
+    except ValueError:  # Names that are no numbers keep their order.
+        return wide
