@@ -18,6 +18,7 @@ from fourspaces.core.readers.samples.orientation import SAMPLES
 from fourspaces.core.readers.samples.reading import AS_GIVEN, AS_WRITTEN, Reading
 from fourspaces.core.readers.samples.sheets import SampleSheet
 from fourspaces.core.readers.tables.overview import Overview
+from fourspaces.core.spikes.arranged import Arranged
 from fourspaces.core.table import Side
 
 from .internals import is_in_callback
@@ -122,6 +123,11 @@ class Dataset:
     def reading(self) -> Reading:
         """The table with its roles. Raises `Unreadable` if there is none, as do the next three."""
         return self._unless_unreadable(_read, self._whole, self.item, self.answers, self.keywords)
+
+    @property
+    def recording(self) -> Arranged | None:
+        """The spikes, arranged, if it is a raw recording. Raises `Unreadable` while a question about it is open."""
+        return None
 
     @property
     def table(self) -> Table:

@@ -49,6 +49,12 @@ def samples_of(dataset: Dataset) -> list[str]:
     return [*_imports(dataset, sheet), f"table = {reading}"]
 
 
+def recording_of(dataset: Dataset) -> list[str]:
+    """Lines that set `recording` to the dataset's `Arranged`."""
+    reading = call("read_recording", *_file(dataset))
+    return ["from fourspaces.core.spikes.api import read_recording", "", f"recording = {reading}"]
+
+
 def _file(dataset: Dataset) -> list[str]:
     """The arguments that name the file and its item."""
     file = f"BytesIO({dataset.text!r}.encode())" if dataset.text else repr(dataset.name)

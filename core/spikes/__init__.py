@@ -1,0 +1,1 @@
+"""Raw recordings: spike times and rasters, arranged as neuron × condition × time."""
