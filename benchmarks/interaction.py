@@ -100,7 +100,7 @@ def _edits(browser: Any, url: str) -> None:
 
 def _frame_rates(browser: Any, url: str) -> None:
     def drag(user: Visitor) -> None:
-        box = user.page.locator("[data-handle=x]").bounding_box()
+        box = user.page.locator("[data-handle]").last.bounding_box()
         user.page.mouse.move(box["x"] + 22, box["y"] + 22)
         user.page.mouse.down()
         user.page.mouse.move(box["x"] - 80, box["y"] + 120, steps=180)
@@ -112,6 +112,9 @@ def _frame_rates(browser: Any, url: str) -> None:
     for name, address, act in (
         ("Dragging x in 2-D", "/?example=rank-one", drag),
         ("Dragging x in 3-D", "/?example=rank-two", drag),
+        ("Dragging a column in 2-D", "/?example=rank-one&view=A", drag),
+        ("Dragging a column in 3-D", "/?example=rank-two&view=A", drag),
+        ("Dragging x round the sphere", "/svd?A=2,1,0;0,1,1;1,0,1", drag),
         ("SVD motion in 3-D", "/svd?A=2,1,0;0,1,1;1,0,1&view=motion", play),
     ):
         user = Visitor(browser, url).open(address)

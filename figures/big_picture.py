@@ -1,5 +1,8 @@
 """Strang's two diagrams of the four subspaces, filled in for one matrix."""
 
+from dataclasses import replace
+from typing import Any
+
 import numpy as np
 
 from fourspaces.core.linalg.subspaces import SpaceName, Subspaces
@@ -7,13 +10,28 @@ from fourspaces.core.table import Array
 
 from .numbers import indexed, number, real_space
 from .scene import Arrow, Curves, Dots, Label, Mark, Pane, Scene, Segments, subscript
-from .style import COLUMN, INK, MUTED, NULL, ROW, SPACE_COLOURS, SPACE_TITLES, Trace, axis, faded, figure
+from .style import (
+    COLUMN,
+    INK,
+    LEFT_NULL,
+    MUTED,
+    NULL,
+    ROW,
+    SPACE_COLOURS,
+    SPACE_TITLES,
+    Trace,
+    axis,
+    faded,
+    figure,
+)
 
 _SYMBOLS: dict[SpaceName, str] = {"row": "C(Aᵀ)", "null": "N(A)", "column": "C(A)", "left_null": "N(Aᵀ)"}
 _DIMENSIONS: dict[SpaceName, str] = {"row": "r", "null": "n − r", "column": "r", "left_null": "m − r"}
 _UP, _DOWN = np.array([[0.8, 0.6], [-0.6, 0.8]]), np.array([[0.6, -0.8], [-0.8, -0.6]])
 _ORIGIN = np.array([-5.2, 0])
 _MIRROR = np.array([-1, 1])
+# The fields of marks that hold points.
+_POINTS = ("tip", "tail", "at", "lines", "points", "starts", "ends")
 
 
 def _at(name: SpaceName, inward: float, outward: float) -> Array:
@@ -23,12 +41,21 @@ def _at(name: SpaceName, inward: float, outward: float) -> Array:
     return point if name in ("row", "null") else point * _MIRROR
 
 
-def _diagram(spaces: Subspaces, name: str, marks: list[Mark]) -> Scene:
+def _diagram(spaces: Subspaces, marks: list[Mark]) -> Scene:
+    return replace(_turned(spaces, marks, False), upright=_turned(spaces, marks, True))
+
+
+def _turned(spaces: Subspaces, marks: list[Mark], is_upright: bool) -> Scene:
+    """Upright, the input side is above the output side."""
+
+    def placed(points: Any) -> Array:
+        return np.asarray(points)[..., ::-1] * -1 if is_upright else np.asarray(points)
+
     traces: list[Trace] = []
     words = []
     for space, colour in SPACE_COLOURS.items():
         dim = spaces.space(space).dim
-        x, y = np.array([_at(space, *corner) for corner in ((0, 0), (1, 0), (1, 1), (0, 1), (0, 0))]).T
+        x, y = placed([_at(space, *corner) for corner in ((0, 0), (1, 0), (1, 1), (0, 1), (0, 0))]).T
         line = {"color": colour, "width": 2 if dim else 1, "dash": "solid" if dim else "dot"}
         fill = {"fill": "toself", "fillcolor": faded(colour, 0.13 if dim else 0)}
         traces.append(
@@ -36,61 +63,87 @@ def _diagram(spaces: Subspaces, name: str, marks: list[Mark]) -> Scene:
         )
         size = f"dim {_DIMENSIONS[space]} = {dim:,}" + ("" if dim else "<br>the point 0")
         text = f"<b>{SPACE_TITLES[space]}</b><br>{_SYMBOLS[space]}<br>{size}"
-        x, y = _at(space, 0.5, 0.64)
+        x, y = placed(_at(space, 0.5, 0.66))
         words.append(
-            {"x": x, "y": y, "text": text, "font": {"color": colour, "size": 16}, "showarrow": False}
+            {
+                "x": x,
+                "y": y,
+                "text": text,
+                "font": {"color": colour, "size": 14 if is_upright else 16},
+                "showarrow": False,
+            }
         )
     rows, columns = spaces.table.shape
     for side, count in ((-1, columns), (1, rows)):
-        words.append(
-            {"x": 7.6 * side, "y": 0.3, "text": real_space(count), "font": {"size": 26}, "showarrow": False}
-        )
-    corner = _ORIGIN + 0.45 * np.array([_UP[1], _UP[1] + _DOWN[1], _DOWN[1]])
-    frame: list[Mark] = [Curves([corner, corner * _MIRROR], INK), Dots([_ORIGIN, _ORIGIN * _MIRROR])]
+        x, y = placed([7.6 * side, 0.3])
+        words.append({"x": x, "y": y, "text": real_space(count), "font": {"size": 26}, "showarrow": False})
+    corner = _ORIGIN + 0.6 * np.array([_UP[1], _UP[1] + _DOWN[1], _DOWN[1]])
+    frame: list[Mark] = [
+        Curves([corner, corner * _MIRROR], INK, width=2.5),
+        Dots([_ORIGIN, _ORIGIN * _MIRROR]),
+    ]
     hidden = {"visible": False, "fixedrange": True}
+    across, up = ([-5.0, 4.5], [-8.3, 8.3]) if is_upright else ([-8.3, 8.3], [-4.6, 5.1])
     drawing = figure(
         traces,
-        xaxis=axis(range=[-8.3, 8.3], **hidden),
-        yaxis=axis(range=[-4.6, 5.1], scaleanchor="x", **hidden),
+        xaxis=axis(range=across, **hidden),
+        yaxis=axis(range=up, scaleanchor="x", **hidden),
         annotations=words,
         hovermode=False,
         dragmode=False,
-        margin={"t": 0, "b": 0},
+        margin=dict.fromkeys("lrtb", 0),
     )
-    return Scene(name, [Pane(drawing, frame + marks, least_width=680)], 430)
+    moved = []
+    for mark in frame + marks:
+        points: dict[str, Any] = {
+            name: placed(value) for name, value in vars(mark).items() if name in _POINTS
+        }
+        moved.append(replace(mark, **points))
+    return Scene("big-picture", [Pane(drawing, moved)], 620 if is_upright else 470)
 
 
 def _sent(tail: Array, tip: Array, colour: str, words: str, share: float = 0.5) -> list[Mark]:
     return [Arrow(tip, colour, tail=tail, width=2), Label(tail + share * (tip - tail), words, colour)]
 
 
-def action_diagram(spaces: Subspaces) -> Scene:
-    """x = x_row + x_null, with x_row going to b and x_null to 0."""
-    zero = _ORIGIN * _MIRROR
-    row, b = (_at("row", 0.85, 0.12), _at("column", 0.85, 0.12)) if spaces.rank else (_ORIGIN, zero)
+def action_diagram(spaces: Subspaces, is_solvable: bool) -> Scene:
+    """x = x_row + x_null, with x_row going to the column space and x_null to 0.
+
+    A b that is not `is_solvable` stands outside the column space, as p + e.
+    """
+    zero, name = _ORIGIN * _MIRROR, "b" if is_solvable else "p"
+    row, image = (_at("row", 0.85, 0.12), _at("column", 0.85, 0.12)) if spaces.rank else (_ORIGIN, zero)
     null = _at("null", 0.85, 0.12) if spaces.null.dim else _ORIGIN
     x_row, x_null = "x" + subscript("row"), "x" + subscript("null")
     marks: list[Mark] = []
     if spaces.rank:
-        marks += [Dots([row], ROW, 5), Label(row, x_row, ROW, 18), Dots([b], COLUMN, 5)]
-        marks += [Label(b, "b", COLUMN, size=18), Arrow(b, ROW, tail=row, width=2)]
-        marks += [Label((row + b) / 2, f"A{x_row} = b", ROW)]
+        marks += [*_dot(row, x_row, ROW), *_dot(image, name, COLUMN)]
+        marks += _sent(row, image, ROW, f"A{x_row} = {name}")
     if spaces.null.dim:
         marks += [
-            Dots([null], NULL, 5),
-            Label(null, x_null, NULL, 18),
-            *_sent(null, zero, NULL, f"A{x_null} = 0"),
+            *_dot(null, x_null, NULL),
+            *_sent(null, zero, NULL, f"A{x_null} = 0", 0.35),
+            Label(zero, "0"),
         ]
-        marks += [Label(zero, "0")]
     if spaces.rank and spaces.null.dim:
         x = row + null - _ORIGIN
-        marks += [Segments([row, null], [x, x], MUTED, "dash"), Dots([x], INK, 5), Label(x, "x", size=18)]
-        marks += _sent(x, b, INK, "Ax = b")
-    return _diagram(spaces, "big-picture", marks)
+        marks += [Segments([row, null], [x, x], MUTED, "dash"), *_dot(x, "x", INK)]
+        marks += _sent(x, image, INK, f"Ax = {name}", 0.35)
+    if not is_solvable:
+        e = _at("left_null", 0.85, 0.12)
+        b = image + e - zero
+        marks += _dot(e, "e" if spaces.rank else "b = e", LEFT_NULL)
+        if spaces.rank:
+            marks += [Segments([image, e], [b, b], MUTED, "dash"), *_dot(b, "b = p + e", INK)]
+    return _diagram(spaces, marks)
+
+
+def _dot(point: Array, name: str, colour: str) -> list[Mark]:
+    return [Dots([point], colour, 5), Label(point, name, colour, 18)]
 
 
 def bases_diagram(spaces: Subspaces) -> Scene:
-    """The orthonormal bases, with Avᵢ = σᵢuᵢ for the first and last pair."""
+    """The orthonormal bases, with Avᵢ = σᵢuᵢ for the first and last pair, Av = 0 and Aᵀu = 0."""
     rank, (rows, columns) = spaces.rank, spaces.table.shape
     zero = _ORIGIN * _MIRROR
     marks: list[Mark] = []
@@ -107,6 +160,7 @@ def bases_diagram(spaces: Subspaces) -> Scene:
         words = f"A{indexed('v', k)} = {indexed('σ', k)}{indexed('u', k)} = {number(spaces.s[k])} {indexed('u', k)}"
         marks += _sent(v, u, INK, words)
     for k, v in basis("null", "v", rank, columns)[:1]:
-        marks += _sent(v, zero, NULL, f"A{indexed('v', k)} = 0")
-    basis("left_null", "u", rank, rows)
-    return _diagram(spaces, "big-picture", marks)
+        marks += _sent(v, zero, NULL, f"A{indexed('v', k)} = 0", 0.25)
+    for k, u in basis("left_null", "u", rank, rows)[:1]:
+        marks += _sent(u, _ORIGIN, LEFT_NULL, f"Aᵀ{indexed('u', k)} = 0", 0.25)
+    return _diagram(spaces, marks)

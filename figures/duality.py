@@ -10,32 +10,73 @@ from fourspaces.core.table import Array
 from .charts import heat_map, heat_maps, names_at, profile, spectrum, spread
 from .numbers import indexed, number, percent, shape_text
 from .scene import Arrow, Label, Mark, Pane, Scene, charts
-from .style import ACCENT, COLUMN, MUTED, ROW, axis, figure, literal, tinted
+from .style import ACCENT, COLUMN, MUTED, ROW, Figure, axis, figure, literal, tinted
 
 MOST_IN_A_GRAM = 60
 _MOST_POINTS = 3_000
 _MOST_LABELLED = 60
 _MOST_ARROWS = 20
+# Of the rows and columns together.
+_MOST_WRITTEN = 12
+# Longer entries do not fit their cells, and the numbers on more bars run into each other.
+_LONGEST_ENTRY, _MOST_NUMBERED = 6, 4
 
 
 def gram_scene(dual: Duality, k: int) -> Scene:
+    """X, with XXᵀ beside it along its rows and XᵀX under it along its columns, and the eigenvalues of both."""
     table = dual.table
     rows, columns = (spread(size, MOST_IN_A_GRAM) for size in table.shape)
-
-    def gram(name: str, values: Array, names: list[str], size: int, colour: str) -> Pane:
-        drawing = heat_map(values, tinted(f"{name}, {shape_text((size, size))}", colour), names)
-        # The columns are the rows again, so their names are not repeated.
-        drawing["layout"]["xaxis"] |= {"visible": False, "constrain": "domain"}
-        drawing["layout"]["yaxis"] |= {"scaleanchor": "x", "constrain": "domain"}
-        return Pane(drawing, share=3 if size <= 4 else 4)
-
-    colours = [ACCENT if index == k else MUTED for index in range(len(dual.s))]
-    panes = [
-        gram("XᵀX", dual.column_gram(columns), names_at(table.column_labels, columns), table.shape[1], ROW),
-        Pane(spectrum(dual.eigenvalues, "Eigenvalues of both", "λ", colours), share=2.4),
-        gram("XXᵀ", dual.row_gram(rows), names_at(table.row_labels, rows), table.shape[0], COLUMN),
+    row_names, column_names = names_at(table.row_labels, rows), names_at(table.column_labels, columns)
+    n, p = table.shape
+    maps = [
+        heat_map(table.values[np.ix_(rows, columns)], f"X, {shape_text((n, p))}", row_names, column_names),
+        heat_map(dual.row_gram(rows), tinted(f"XXᵀ, {shape_text((n, n))}", COLUMN), row_names, row_names),
+        heat_map(
+            dual.column_gram(columns), tinted(f"XᵀX, {shape_text((p, p))}", ROW), column_names, column_names
+        ),
     ]
-    return Scene("grams", panes, 360)
+    for drawing in maps:
+        trace = drawing["data"][0]
+        if max(len(entry) for row in trace.get("text", [[""]]) for entry in row) > _LONGEST_ENTRY:
+            del trace["texttemplate"]
+    colours = [ACCENT if index == k else MUTED for index in range(len(dual.s))]
+    bars = spectrum(dual.eigenvalues, "Eigenvalues of both", "λ", colours)
+    if len(written := bars["data"][0].get("text", ())) > _MOST_NUMBERED:
+        bars["data"][0]["text"] = [entry if index == k else "" for index, entry in enumerate(written)]
+    panes = [Pane(_joined(maps, len(columns) / (len(rows) + len(columns))), share=2.6), Pane(bars)]
+    return Scene("grams", panes, 410, upright=charts("grams", *maps, bars, height=300))
+
+
+def _joined(maps: list[Figure], column_share: float) -> Figure:
+    """Three heat maps in one figure, so that their rows and columns line up."""
+    data, of_rows, of_columns = maps
+    split = min(0.7, max(0.3, column_share))
+    places = [(data, "x", "y"), (of_rows, "x2", "y"), (of_columns, "x", "y2")]
+    traces = [
+        drawing["data"][0] | {"xaxis": x, "yaxis": y, "showscale": False, "textfont": {"size": 13}}
+        for drawing, x, y in places
+    ]
+    if len(data["data"][0]["z"]) + len(of_columns["data"][0]["z"]) > _MOST_WRITTEN:
+        traces = [trace | {"texttemplate": ""} for trace in traces]
+    spots = [
+        (split / 2, 1, "center", "bottom"),
+        ((1 + split) / 2, 1, "center", "bottom"),
+        (split, split / 2, "left", "middle"),
+    ]
+    look = {"xref": "paper", "yref": "paper", "showarrow": False, "font": {"size": 17}}
+    titles = [
+        {"text": drawing["layout"]["title"]["text"], "x": x, "y": y, "xanchor": across, "yanchor": up, **look}
+        for (drawing, *_), (x, y, across, up) in zip(places, spots, strict=True)
+    ]
+    return figure(
+        traces,
+        xaxis=data["layout"]["xaxis"] | {"domain": [0, split - 0.01], "anchor": "y2"},
+        xaxis2=axis(domain=[split + 0.01, 1], visible=False),
+        yaxis=data["layout"]["yaxis"] | {"domain": [split + 0.015, 1]},
+        yaxis2=of_columns["layout"]["yaxis"] | {"domain": [0, split - 0.015], "anchor": "x"},
+        annotations=titles,
+        dragmode=False,
+    )
 
 
 def transfer_scene(dual: Duality, k: int, is_back: bool) -> Scene:

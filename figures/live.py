@@ -3,7 +3,7 @@
 Python supplies the matrices and the browser only multiplies and adds; see browser/formulas.js.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -22,6 +22,10 @@ class Live:
     args: tuple[Any, ...]
 
     __array_ufunc__ = None
+
+    @staticmethod
+    def of(constant: ArrayLike) -> "Live":
+        return stack(constant)[0]
 
     def __add__(self, other: "Value") -> "Live":
         return Live("add", (self, other))
@@ -44,6 +48,12 @@ class Live:
 
     def __getitem__(self, index: int) -> "Live":
         return Live("item", (self, index))
+
+    def take(self, indices: Sequence[int]) -> "Live":
+        return Live("take", (self, indices))
+
+    def transposed(self) -> "Live":
+        return Live("transposed", (self,))
 
     def dot(self, other: "Value") -> "Live":
         """The dot product with a point, or with each of a list of points."""
@@ -68,12 +78,17 @@ Value: TypeAlias = Live | ArrayLike
 
 
 def variable(name: str) -> Live:
-    """The present value of the scene's handle or scrubber of this name."""
+    """The present value of the scene's handle, scrubber or definition of this name."""
     return Live("variable", (name,))
 
 
 def stack(*values: Value) -> Live:
     return Live("stack", values)
+
+
+def while_dragging(at_rest: Value, cases: Mapping[str, Value]) -> Live:
+    """The case for the handle that has moved since Python last drew: "NAME snapped" if it has, or else "NAME"."""
+    return Live("case", (at_rest, list(cases), list(cases.values())))
 
 
 def between(frames: ArrayLike, position: Live) -> Live:

@@ -13,11 +13,13 @@ import numpy as np
 from fourspaces.core.table import Array
 
 from .live import Live, Value
-from .style import INK, TEMPLATE, Figure
+from .style import INK, MUTED, TEMPLATE, Figure
 
 
 @dataclass(frozen=True)
 class Arrow:
+    """Its label stands `label_at` of the way along it, and is left out while the arrow has no length."""
+
     tip: Value
     colour: str = INK
     label: str | Live = ""
@@ -25,6 +27,7 @@ class Arrow:
     dash: str = "solid"
     width: float = 3
     opacity: float = 1
+    label_at: float = 1
 
 
 @dataclass(frozen=True)
@@ -72,14 +75,81 @@ class Label:
 
 
 @dataclass(frozen=True)
+class Text:
+    """Text centred on a point of a diagram. It is `height` tall on the axes, up to `size` pixels."""
+
+    at: Value
+    text: str
+    colour: str = INK
+    height: float = 0.5
+    size: float = 18
+    is_bold: bool = False
+
+
+@dataclass(frozen=True)
+class RightAngle:
+    """The square between two perpendicular vectors. It is left out while either is too short for it."""
+
+    first: Value
+    second: Value
+    side: float
+    colour: str = INK
+
+
+@dataclass(frozen=True)
+class Axes:
+    """Three axes through the origin, with a tick every `step`, and the far walls of the box ±`radius`."""
+
+    names: Sequence[str]
+    radius: float
+    step: float
+    has_walls: bool
+    colour: str = MUTED
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Lines every `step` in the plane of two orthonormal `vectors`, cut to the box ±`radius`."""
+
+    vectors: Value
+    radius: float
+    step: float
+    colour: str
+
+
+@dataclass(frozen=True)
+class Complements:
+    """The span of some independent `vectors` of `dim` entries, and the space that is perpendicular to it."""
+
+    vectors: Value
+    dim: int
+    radius: float
+    step: float
+    name: str
+    colour: str
+    other_name: str
+    other_colour: str
+
+
+@dataclass(frozen=True)
+class Ellipsoid:
+    """The image of the unit ball, given by the images of perpendicular unit `vectors`. Three give it depth."""
+
+    vectors: Value
+    colour: str
+
+
+@dataclass(frozen=True)
 class Handle:
     """A point to drag, with number fields as the keyboard route. `variable(name)` is its position.
 
     It stays within ±`reach`, and cannot be dragged if that is 0. It moves in multiples of `step`, or only along the
-    columns of `along`. It snaps to the first that is near of `spans`, each as orthonormal columns, or of `magnets`.
+    columns of `along`. It snaps to any of `spans`, each as orthonormal columns, or of `magnets` that is near.
 
     The fields show `entries`, the vector as it was typed, and there are none if that is empty. In a slice,
     `frame` takes the drawn point to its entries.
+
+    `at` is where it stands while another handle moves it. `is_unit` keeps it on the unit circle or sphere.
     """
 
     name: str
@@ -93,22 +163,50 @@ class Handle:
     spans: Sequence[Array] = ()
     entries: Sequence[str] | None = None
     frame: Array | None = None
+    at: Live | None = None
+    is_unit: bool = False
 
 
-Mark = Arrow | Curves | Segments | Dots | Label | Handle
+Mark = (
+    Arrow
+    | Curves
+    | Segments
+    | Dots
+    | Label
+    | Text
+    | RightAngle
+    | Axes
+    | Grid
+    | Complements
+    | Ellipsoid
+    | Handle
+)
 
 
 @dataclass(frozen=True)
 class Pane:
     """One figure with its marks. `share` is its part of the scene's width.
 
-    A scene narrower than `least_width` pixels scrolls sideways.
+    With `aspect`, the height under its title need be no more than that times its width.
     """
 
     figure: Figure
     marks: Sequence[Mark] = ()
     share: float = 1
-    least_width: int = 0
+    aspect: float | None = None
+
+
+@dataclass(frozen=True)
+class Bridge:
+    """An arrow from the first pane to the second, under the map's `symbol` and the text of its `cells`.
+
+    `live` holds the entries while they are dragged, and `values` those that `cells` spell.
+    """
+
+    symbol: str
+    cells: Sequence[Sequence[str]] = ()
+    values: Array | None = None
+    live: Live | None = None
 
 
 @dataclass(frozen=True)
@@ -118,7 +216,7 @@ class Term:
     With `is_cut`, the value is the start of a longer vector.
     """
 
-    text: str = ""
+    text: str | Live = ""
     value: Live | None = None
     colour: str = INK
     scale: float = 1
@@ -136,7 +234,11 @@ class Scrubber:
 
 @dataclass(frozen=True)
 class Scene:
-    """`name` is unique on its page, and names the downloads. `pick` lets the user lasso or click points."""
+    """`name` is unique on its page, and names the downloads. `pick` lets the user lasso or click points.
+
+    `height` is in pixels on a 1280 × 720 screen; on a larger one the whole scene grows. `definitions` name
+    formulas for `variable`. A phone shows `upright` instead, if there is one.
+    """
 
     name: str
     panes: Sequence[Pane]
@@ -145,6 +247,9 @@ class Scene:
     scrubber: Scrubber | None = None
     pick: Literal["lasso", "click"] | None = None
     cameras: dict[str, list[float]] = field(default_factory=dict)
+    bridge: Bridge | None = None
+    definitions: Sequence[tuple[str, Live]] = ()
+    upright: "Scene | None" = None
 
     def to_json(self) -> str:
         # Not plotly's encoder, which picks up a pandas that another user's thread has only half imported.

@@ -1,5 +1,6 @@
 """A box in one, two or three dimensions with equal axes, and the subspaces and shapes drawn in it."""
 
+import html
 import itertools
 import math
 from collections.abc import Sequence
@@ -9,8 +10,8 @@ import numpy as np
 
 from fourspaces.core.table import Array
 
-from .live import Live, Value, stack
-from .scene import Curves, Dots, Label, Mark, Pane, Segments
+from .live import Live, Value
+from .scene import Axes, Curves, Dots, Grid, Label, Mark, Pane, RightAngle, Segments
 from .style import MUTED, Trace, axis, faded, figure, tinted
 
 _ELEVATION, _AZIMUTH = math.radians(20), math.radians(28)
@@ -18,7 +19,10 @@ _ELEVATION, _AZIMUTH = math.radians(20), math.radians(28)
 
 @dataclass
 class Space:
-    """The box ±`radius` along each of `axes`."""
+    """The box ±`radius` along each of `axes`. `remarks` stand under the title.
+
+    In 3-D, a box without `has_walls` is seen from closer, which suits round things that leave its corners empty.
+    """
 
     title: str
     axes: Sequence[str]
@@ -26,6 +30,8 @@ class Space:
     traces: list[Trace] = field(default_factory=list)
     marks: list[Mark] = field(default_factory=list)
     eye: Array = field(default_factory=lambda: viewpoint(None))
+    remarks: list[str] = field(default_factory=list)
+    has_walls: bool = True
 
     @property
     def dim(self) -> int:
@@ -34,60 +40,66 @@ class Space:
     def add(self, *marks: Mark) -> None:
         self.marks.extend(marks)
 
-    def add_subspace(self, basis: Array, colour: str, name: str, is_slice: bool = False) -> None:
+    def add_subspace(
+        self, basis: Array, colour: str, name: str, is_slice: bool = False, dash: str = "solid"
+    ) -> None:
         """The span of orthonormal columns: a point, a line, a plane, or the whole box."""
         count = basis.shape[1]
         if count == 0:
             self.add(Dots(np.zeros((1, self.dim)), colour, 6))
-            self.title += f" · {tinted(f'{name} = {{0}}', colour)}"
+            self.remarks.append(tinted(f"{name} = {{0}}", colour))
             return
         if count == 1:
             end = basis[:, 0] * self.radius / np.abs(basis).max()
-            self.add_line(np.array([-end, end]), colour, name)
+            self.add_line(np.array([-end, end]), colour, name, dash=dash)
             self.add(Label(0.88 * min(end, -end, key=self._lowness), name, colour))
             # Unseen, and there only to keep labels off the line.
             self.add(Segments([-end], [end], opacity=0))
         elif count == 2:
             corners = self._plane_corners(basis)
             self._add_polygon(corners, colour, name)
+            if self.dim == 3:
+                self.add(Grid(_levelled(basis), self.radius, tick_step(self.radius), colour))
             self.add(Label(0.6 * max(corners, key=self._upper_left), name, colour))
         else:
             self._add_cube(colour, name)
-            self.add(
-                Label(
-                    self.radius * np.array([0.9, -0.9, 0.9]),
-                    name if is_slice else f"{name}: all of ℝ³",
-                    colour,
-                )
-            )
+            self.remarks.append(tinted(name if is_slice else f"{name} = all of ℝ³", colour))
 
     def add_line(self, points: Array, colour: str, name: str, width: float = 3, dash: str = "solid") -> None:
         line = {"color": colour, "width": width * (2 if self.dim == 3 else 1), "dash": dash}
         self.traces.append(self._trace(points, name, mode="lines", line=line))
 
     def add_right_angle(self, first: Value, second: Value) -> None:
-        """The small square between two perpendicular directions."""
-        a, b = (stack(vector)[0].unit() * (0.09 * self.radius) for vector in (first, second))
-        self.add(Curves(stack(stack(a, a + b, b)), MUTED, width=1.5))
+        """The small square between two perpendicular vectors."""
+        self.add(RightAngle(first, second, 0.15 * self.radius))
 
     def pane(self, share: float = 1) -> Pane:
         limits = [-self.radius, self.radius]
+        title = {"text": self.title, "subtitle": {"text": " · ".join(self.remarks), "font": {"size": 15}}}
+        # The same room with or without remarks, so that two boxes of one radius have one scale.
+        top = 54 if self.title else 34
         if self.dim == 3:
-            ticks = {"range": limits, "tickvals": [-self.radius, 0, self.radius], "tickangle": 0}
             scene = {
-                f"{letter}axis": axis(name, **ticks) for letter, name in zip("xyz", self.axes, strict=True)
+                f"{letter}axis": axis(name, range=limits, visible=False)
+                for letter, name in zip("xyz", self.axes, strict=True)
             }
-            # The two level axes meet at a corner, where their end numbers would overlap. The scale is the same.
-            scene["yaxis"]["tickvals"] = [0]
-            camera = {"eye": dict(zip("xyz", 2 * self.eye, strict=True))}
+            camera = {"eye": dict(zip("xyz", 2 * self.eye, strict=True)), "center": dict.fromkeys("xyz", 0)}
+            scene["aspectratio"] = dict.fromkeys("xyz", 1 if self.has_walls else 1.3)
             layout = {
                 "scene": {**scene, "camera": camera, "hovermode": False},
-                "margin": {"l": 0, "r": 0, "b": 0},
+                "margin": {"l": 0, "r": 0, "b": 0, "t": top},
             }
             # Plotly draws a 3-D box only if it holds a trace.
             traces = self.traces or [self._trace(np.zeros((1, 3)), "", mode="lines")]
-            return Pane(figure(traces, self.title, **layout), self.marks, share)
+            axes = Axes(
+                [html.unescape(name) for name in self.axes],
+                self.radius,
+                tick_step(self.radius),
+                self.has_walls,
+            )
+            return Pane(figure(traces, title=title, **layout), [axes, *self.marks], share, aspect=1.05)
         fixed = {"range": limits, "fixedrange": True, "constrain": "domain", "ticklabelstandoff": 8}
+        fixed |= {"zerolinewidth": 1.5, "dtick": tick_step(self.radius)}
         vertical = (
             axis(self.axes[1], scaleanchor="x", **fixed) if self.dim == 2 else axis(visible=False, **fixed)
         )
@@ -96,14 +108,14 @@ class Space:
             horizontal |= {"anchor": "free", "position": 0.42, "ticks": "outside", "tickcolor": MUTED}
         plane = figure(
             self.traces,
-            self.title,
+            title=title,
             xaxis=horizontal,
             yaxis=vertical,
             hovermode=False,
             dragmode=False,
-            margin={"b": 48},
+            margin={"b": 48, "t": top},
         )
-        return Pane(plane, self.marks, share)
+        return Pane(plane, self.marks, share, aspect=1.05 if self.dim == 2 else 0.6)
 
     def _trace(self, points: Array, name: str, **style: object) -> Trace:
         padded = points if self.dim > 1 else np.column_stack([points, np.zeros(len(points))])
@@ -117,14 +129,14 @@ class Space:
             self.traces.append(self._trace(outline, name, mode="lines", **style))
             return
         fan = range(1, len(corners) - 1)
-        self._add_mesh(corners, [(0, k, k + 1) for k in fan], colour, name, 0.25)
+        self._add_mesh(corners, [(0, k, k + 1) for k in fan], colour, name, 0.2)
         self.add_line(outline, colour, name, width=1.5)
 
     def _add_cube(self, colour: str, name: str) -> None:
         corners = self.radius * np.array(list(itertools.product((-1, 1), repeat=3)))
         quads = [(0, 1, 3, 2), (4, 5, 7, 6), (0, 1, 5, 4), (2, 3, 7, 6), (0, 2, 6, 4), (1, 3, 7, 5)]
         triangles = [(quad[0], quad[k], quad[k + 1]) for quad in quads for k in (1, 2)]
-        self._add_mesh(0.999 * corners, triangles, colour, name, 0.06)
+        self._add_mesh(0.999 * corners, triangles, colour, name, 0.04)
 
     def _add_mesh(
         self, corners: Array, triangles: list[tuple[int, int, int]], colour: str, name: str, opacity: float
@@ -163,9 +175,21 @@ class Space:
         return float(corner @ (up + 0.2 * left))
 
 
-def viewpoint(basis: Array | None) -> Array:
-    """The usual direction to look from, or the nearest that shows this plane not edge-on, or line not end-on."""
+def _levelled(basis: Array) -> Array:
+    """Orthonormal rows in the plane of `basis`, the first of them level."""
+    normal = np.cross(*basis.T)
+    level = np.cross(normal, [0, 0, 1]) if abs(normal[2]) < 0.999 else basis[:, 0]
+    level = level / np.linalg.norm(level)
+    return np.array([level, np.cross(normal, level)])
+
+
+def viewpoint(basis: Array | None, turn: float = 0) -> Array:
+    """The usual direction to look from, or the nearest that shows this plane not edge-on, or line not end-on.
+
+    `turn` is added to the usual direction, in degrees round the upright axis.
+    """
     turns = np.radians([0, 10, -10, 20, 30, 40, -45, -55, -65, -80, -90, 80, 90, 100, 120, -140, 180])
+    turns += math.radians(turn)
     flat = math.cos(_ELEVATION)
     eyes = [np.array([flat * np.cos(a), flat * np.sin(a), math.sin(_ELEVATION)]) for a in _AZIMUTH + turns]
     if basis is None or basis.shape not in ((3, 1), (3, 2)):
@@ -184,19 +208,21 @@ def round_up(size: float) -> float:
     )
 
 
+def tick_step(radius: float) -> float:
+    """1, 2 or 5 times a power of ten, of which two to four fit in `radius`."""
+    power = 10.0 ** math.floor(math.log10(radius / 4))
+    return power * next(step for step in (1, 2, 5, 10) if step * power >= radius / 4.001)
+
+
+def grid_step(radius: float) -> float:
+    """The power of ten that a dragged point moves by."""
+    return 10.0 ** math.floor(math.log10(radius / 20))
+
+
 def unit_sphere(dim: int) -> Array:
-    """Polylines that outline the unit sphere: a segment, a circle, or parallels and meridians."""
-    if dim == 1:
-        return np.array([[[-1.0], [1.0]]])
-    turn = np.linspace(0, 2 * np.pi, 49 if dim == 3 else 97)
-    cos, sin = np.cos(turn), np.sin(turn)
-    if dim == 2:
-        return np.array([np.column_stack([cos, sin])])
-    parallels = [
-        (np.cos(a) * cos, np.cos(a) * sin, np.sin(a) + 0 * turn) for a in np.radians([-60, -30, 0, 30, 60])
-    ]
-    meridians = [(np.cos(a) * cos, np.sin(a) * cos, sin) for a in np.radians([0, 45, 90, 135])]
-    return np.array(parallels + meridians).transpose(0, 2, 1)
+    """A polyline round the unit ball of one or two dimensions."""
+    turn = np.linspace(0, 2 * np.pi, 97)
+    return np.array([[[-1.0], [1.0]] if dim == 1 else np.column_stack([np.cos(turn), np.sin(turn)])])
 
 
 def flat_through(point: Live, basis: Array, radius: float, colour: str, name: str) -> list[Mark]:

@@ -105,6 +105,18 @@ def _picked(spaces: Subspaces, read: Callable[[Several[int]], list[int]]) -> Dir
     )
 
 
+def layer_count(setting: Number[int]) -> int:
+    """A slider to sweep through the layers, and beside it a field for an exact count."""
+    if setting.high > setting.low:
+        with st.container(horizontal=True, vertical_alignment="bottom", width=440):
+            controls.slider(setting, width=290)
+            wiring = controls.tie(f"{setting.name}-field", setting.get(), setting.set, setting.high)
+            st.number_input(
+                setting.label, 1, int(setting.high), label_visibility="collapsed", width=130, **wiring
+            )
+    return setting.get()
+
+
 def tolerance_note(dataset: Dataset, spaces: Subspaces) -> str:
     """That `spaces` is at the user's tolerance, or nothing if it follows the usual rule."""
     usual = decomposed(dataset)

@@ -49,7 +49,7 @@ def editor(dataset: Dataset) -> None:
         return
     draft = st.session_state.get("draft")
     if not draft or draft.owner != _state_of(dataset):
-        cells = _cells(table)
+        cells = cells_of(table)
         draft = st.session_state["draft"] = _Draft(
             _state_of(dataset), cells, cells, draft.version + 1 if draft else 0
         )
@@ -87,7 +87,17 @@ def editor(dataset: Dataset) -> None:
                 )
 
 
-def _cells(table: Table) -> list[list[str]]:
+def replace_cells(dataset: Dataset, cells: list[list[str]], on_a_copy: bool) -> Dataset:
+    """Go on with these entries in place of those of the dataset on show. A file is always copied."""
+    fresh, state = Dataset(_origin(dataset, cells)), session()
+    if on_a_copy and not (dataset.is_file or dataset.choices):
+        state.keep()
+        state.dataset = dataset.copy_as(dataset.origin)
+        state.pick(state.dataset)
+    return editing.edit(fresh)
+
+
+def cells_of(table: Table) -> list[list[str]]:
     return table.entries or [
         ["NA" if np.isnan(value) else repr(value).removesuffix(".0") for value in row]
         for row in table.values.tolist()

@@ -1,14 +1,60 @@
 """From a dragged point to entries as one would type them, exactly in the span that it was dropped on."""
 
 import math
+from dataclasses import dataclass
 from fractions import Fraction
 
 import numpy as np
 from scipy.linalg import qr
 
+from ..results import Frozen
 from ..table import Array, Table
 from .conventions import frobenius
+from .subspaces import subspaces
 from .vectors import dot
+
+
+@dataclass(frozen=True, eq=False)
+class Target(Frozen):
+    """A span to snap to: an orthonormal `basis`, and `columns` that span it."""
+
+    basis: Array
+    columns: Table
+
+
+@dataclass(frozen=True, eq=False)
+class Freedom(Frozen):
+    """What moving one column can do to the rank.
+
+    Attributes:
+        targets: the origin, the line of each other column, and the plane of them all if they span one.
+        when_snapped: the columns that are a basis of the column space while this one is on a target.
+        when_free: the same while it is on none.
+    """
+
+    targets: list[Target]
+    when_snapped: list[int]
+    when_free: list[int]
+
+
+def freedoms(table: Table, of_rows: bool = False) -> list[Freedom]:
+    """One for each column, or row, of a matrix whose columns, or rows, have up to three entries."""
+    table = table.transposed() if of_rows else table
+    (size, count), found = table.shape, []
+    for index in range(count):
+        others = [j for j in range(count) if j != index and table.values[:, j].any()]
+        kept = []
+        if others:
+            rest = table.take_columns(np.array(others))
+            kept = [others[j] for j in _independent(rest.values, subspaces(rest).rank)]
+        groups = [[j] for j in others] + ([kept] if len(kept) > 1 else [])
+        targets = [Target(np.zeros((size, 0)), table)] + [
+            Target(np.linalg.qr(table.values[:, group]).Q, table.take_columns(np.array(group)))
+            for group in groups
+            if len(group) < size
+        ]
+        found.append(Freedom(targets, kept, [*kept, index][:size]))
+    return found
 
 
 def rounded_entries(point: Array, step: float) -> list[str]:
@@ -23,7 +69,7 @@ def entries_in_span(point: Array, columns: Table, rank: int, step: float) -> lis
     """
     if not rank:
         return ["0"] * len(point)
-    chosen = qr(columns.values, mode="r", pivoting=True)[1][:rank]
+    chosen = _independent(columns.values, rank)
     basis = columns.values[:, chosen]
     weights = [
         _rounded(weight, step / frobenius(column))
@@ -32,6 +78,10 @@ def entries_in_span(point: Array, columns: Table, rank: int, step: float) -> lis
     if columns.exact:
         return [_spelled(dot([row[j] for j in chosen], weights)) for row in columns.exact]
     return [repr(entry + 0.0) for entry in (basis @ np.array(weights, float)).tolist()]
+
+
+def _independent(values: Array, rank: int) -> list[int]:
+    return sorted(qr(values, mode="r", pivoting=True)[1][:rank].tolist())
 
 
 def _rounded(value: float, step: float) -> Fraction:

@@ -1,4 +1,4 @@
-// What stands under a scene's panes: number fields, the scrubber and the live equations.
+// What stands around a scene's panes: the matrix between them, number fields, the scrubber, equations and a menu.
 import { evaluate, inner, written } from "./formulas.js";
 import { runs } from "./labels.js";
 
@@ -12,6 +12,26 @@ export function element(tag, className, ...children) {
 }
 
 export const button = (label, onclick) => Object.assign(element("button", "fs-button", label), { onclick });
+
+export function downloadMenu(saveAs) {
+  const items = ["png", "svg"].map((format) => button(format.toUpperCase(), () => saveAs(format)));
+  const opener = Object.assign(element("button", "fs-button fs-opener"), { ariaLabel: "Download this figure" });
+  // Safari does not focus a button that is tapped.
+  opener.onclick = () => opener.focus();
+  return element("div", "fs-files", opener, ...items);
+}
+
+export function bridge({ symbol, cells, values, live }, variables) {
+  const now = evaluate(live, variables);
+  const scale = Math.max(...(now ?? [[0]]).flat().map(Math.abs));
+  const entry = (text, i, j) =>
+    now && now[i][j] !== values[i][j] ? element("b", "", written(+now[i][j].toPrecision(2), scale)) : element("span", "", text);
+  const matrix = element("div", "fs-matrix", ...cells.flatMap((row, i) => row.map((text, j) => entry(text, i, j))));
+  // The columns keep their width during a drag, so that the panes do not move.
+  const widths = cells[0]?.map((_, j) => Math.max(live ? 4 : 1, ...cells.map((row) => row[j].length)));
+  matrix.style.gridTemplateColumns = widths?.map((width) => `${width}ch`).join(" ");
+  return [element("b", "fs-symbol", symbol), ...(cells.length ? [matrix] : []), element("div", "fs-arrow")];
+}
 
 // The value of a decimal or of a fraction of two, and null for anything else.
 function typedNumber(text) {
@@ -103,7 +123,7 @@ export function scrubber(scene, { name, stages }) {
 export function equation(terms, variables) {
   const pieces = terms.map(({ text, value, colour, scale, is_cut }) => {
     const number = value ? written(evaluate(value, variables), scale).replace(")", is_cut ? ", …)" : ")") : "";
-    const piece = element("span", "", ...runs(text).map((run, i) => (i % 2 ? element("sub", "", run) : run)), number);
+    const piece = element("span", "", ...runs(evaluate(text, variables)).map((run, i) => (i % 2 ? element("sub", "", run) : run)), number);
     piece.style.color = colour;
     return piece;
   });

@@ -1,5 +1,6 @@
 // Turns pointer movement into movement of a handle, in one to three dimensions.
-import { add, evaluate, inner, multiply, subtract, transposed } from "./formulas.js";
+import { add, evaluate, inner, multiply, standardBasis, subtract, transposed, unitOf } from "./formulas.js";
+import { towardsViewer } from "./projection.js";
 
 const MAGNET_REACH = 0.035;
 const SNAP_PIXELS = 10;
@@ -30,11 +31,19 @@ function snappedTo(span, point, reach, project) {
   return isInside && Math.hypot(...subtract(project(target), project(point))) < SNAP_PIXELS ? target : null;
 }
 
+// The point of the unit circle or sphere that is seen at `point`, on the same side as `start`, or else the nearest.
+function onUnitSphere(point, start, project) {
+  if (point.length < 3) return unitOf(point);
+  const eye = unitOf(towardsViewer(project, 1));
+  const flat = subtract(point, multiply(eye, inner(eye, point)));
+  const depth = Math.sqrt(Math.max(0, 1 - inner(flat, flat))) * (inner(eye, start) < -1e-6 ? -1 : 1);
+  return unitOf(add(flat, multiply(eye, depth)));
+}
+
 // Where the handle goes, the `step` of the grid that it is on, and which of its spans it has `snapped` to.
 export function dragged(handle, start, pixels, project, variables) {
   const { reach, step, along } = handle;
-  const columns = along ?? start.map((_, i) => start.map((_, j) => Number(i === j)));
-  const directions = columns[0].map((_, j) => columns.map((row) => row[j] * reach));
+  const directions = multiply(along ? transposed(along) : standardBasis(start.length), reach);
   const move = moveFor(pixels, start, directions, project);
   if (along) {
     // Stopping at the wall, instead of sliding along it, keeps the point in its subspace.
@@ -43,14 +52,18 @@ export function dragged(handle, start, pixels, project, variables) {
     );
     return { point: add(start, multiply(move, Math.max(0, Math.min(1, ...room)))), step: 0 };
   }
-  const point = add(start, move).map((entry) => {
+  const onGrid = (entry) => {
     const inside = Math.max(-reach, Math.min(reach, entry));
     return step ? Number((Math.round(inside / step) * step).toPrecision(12)) : inside;
-  });
-  for (const [snapped, span] of handle.spans.entries()) {
-    const target = snappedTo(span, point, reach, project);
-    if (target) return { point: target, step, snapped };
-  }
+  };
+  const point = handle.is_unit ? onUnitSphere(add(start, move), start, project) : add(start, move).map(onGrid);
+  // The smallest span in reach wins, and of several lines the nearest.
+  const miss = ({ point: target }) => Math.hypot(...subtract(project(target), project(point)));
+  const [caught] = handle.spans
+    .map((span, snapped) => ({ point: snappedTo(span, point, reach, project), step, snapped }))
+    .filter((drop) => drop.point)
+    .sort((a, b) => handle.spans[a.snapped][0].length - handle.spans[b.snapped][0].length || miss(a) - miss(b));
+  if (caught) return caught;
   const targets = handle.magnets.map((magnet) => evaluate(magnet, { ...variables, [handle.name]: point }));
   const magnet = targets.find((target) => Math.hypot(...subtract(target, point)) < MAGNET_REACH * reach);
   return magnet ? { point: magnet, step: 0 } : { point, step };

@@ -1,5 +1,8 @@
 // Evaluates the formulas of figures/live.py.
 
+// Among the variables: the handle that has moved since Python last drew, as { name, isSnapped }.
+export const DRAGGED = Symbol("dragged");
+
 const depth = (value) => (Array.isArray(value) ? 1 + depth(value[0]) : 0);
 
 const broadcast = (combine) =>
@@ -19,6 +22,19 @@ export const multiply = broadcast((a, b) => a * b);
 export const inner = (a, b) => a.reduce((sum, entry, i) => sum + entry * b[i], 0);
 export const transposed = (rows) => rows[0].map((_, j) => rows.map((row) => row[j]));
 export const mix = (a, b, share) => add(multiply(a, 1 - share), multiply(b, share));
+export const unitOf = (vector) => vector.map((entry) => entry / (Math.hypot(...vector) || 1));
+export const cross = ([a, b, c], [x, y, z]) => [b * z - c * y, c * x - a * z, a * y - b * x];
+export const standardBasis = (dim) => Array.from({ length: dim }, (_, i) => Array.from({ length: dim }, (_, j) => +(i === j)));
+
+// Gram–Schmidt on independent vectors, then on whichever axes stick out most, up to a basis of the whole space.
+export function completedBasis(vectors, dim) {
+  const basis = [];
+  const rest = (vector) => basis.reduce((left, unit) => subtract(left, multiply(unit, inner(unit, left))), vector);
+  const longer = (a, b) => (Math.hypot(...b) > Math.hypot(...a) ? b : a);
+  for (const vector of vectors) basis.push(unitOf(rest(unitOf(vector))));
+  while (basis.length < dim) basis.push(unitOf(standardBasis(dim).map(rest).reduce(longer)));
+  return basis;
+}
 
 const OPERATIONS = {
   add,
@@ -31,6 +47,8 @@ const OPERATIONS = {
   norm: (point) => Math.hypot(...point),
   angle: ([x, y]) => ((Math.atan2(y, x) * 180) / Math.PI + 360) % 180,
   item: (list, index) => list[index],
+  take: (list, indices) => indices.map((index) => list[index]),
+  transposed,
   stack: (...parts) => parts,
   staged: (names, position) => names[Math.ceil(position)],
   between(frames, position) {
@@ -41,7 +59,13 @@ const OPERATIONS = {
 
 export function evaluate(node, variables) {
   if (node?.kind !== "Live") return node;
-  if (node.op === "variable") return variables[node.args[0]];
+  if (node.op === "variable") return evaluate(variables[node.args[0]], variables);
+  if (node.op === "case") {
+    const [atRest, names, cases] = node.args;
+    const { name, isSnapped } = variables[DRAGGED] ?? {};
+    const index = [isSnapped && `${name} snapped`, name].map((one) => names.indexOf(one)).find((at) => at >= 0);
+    return evaluate(cases[index] ?? atRest, variables);
+  }
   return OPERATIONS[node.op](...node.args.map((part) => evaluate(part, variables)));
 }
 

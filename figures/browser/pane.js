@@ -1,11 +1,15 @@
 // One plotly figure with its layer of marks and its handles.
 import { element } from "./controls.js";
 import { dragged } from "./dragging.js";
+import { DRAGGED, evaluate } from "./formulas.js";
 import { drawMarks, svg } from "./marks.js";
 import { currentEye, drawingArea, followCamera, projector, release, stopPicking } from "./projection.js";
 
 const CONFIG = { displaylogo: false, showSendToCloud: false, scrollZoom: false, showTips: false };
-const CUBE_SIDE = 1.2;
+// A box with plotly's axes needs room for their titles around it.
+const [CUBE_SIDE, BARE_CUBE_SIDE] = [1.2, 1.36];
+const KEY_PIXELS = 14;
+const ARROW_KEYS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const TOUCH_SCREEN = matchMedia("(pointer: coarse)");
 
 export class Pane {
@@ -15,7 +19,9 @@ export class Pane {
     this.plot = element("div", "fs-plot");
     this.layer = svg("svg", { class: "fs-layer" });
     this.grips = new Map();
-    this.root = element("div", "fs-pane", this.plot, this.layer);
+    // All is laid out as on a small screen, and this is then magnified, so that type and lines grow alike.
+    this.sheet = element("div", "fs-sheet", this.plot, this.layer);
+    this.root = element("div", "fs-pane", this.sheet);
     this.shareTouches();
     // Plotly announces a new camera only if the button is released over the picture.
     this.plot.addEventListener("mousedown", () => addEventListener("mouseup", () => this.turned(), { once: true }), true);
@@ -42,9 +48,16 @@ export class Pane {
     return this.spec.marks.filter((mark) => mark.kind === "Handle");
   }
 
-  async show(spec) {
+  get width() {
+    return Math.floor(this.root.clientWidth / this.scene.zoom);
+  }
+
+  async show(spec, height) {
     this.spec = spec;
-    const figure = this.sized(spec.figure);
+    const { zoom } = this.scene;
+    this.root.style.height = `${height * zoom}px`;
+    Object.assign(this.sheet.style, { width: `${this.width}px`, height: `${height}px`, transform: `scale(${zoom})` });
+    const figure = this.sized(spec.figure, height);
     const signature = JSON.stringify([figure, this.scene.theme, this.scene.owner]);
     const eye = this.scene.eyes[this.cameraName];
     if (signature !== this.signature && figure.layout.width) {
@@ -62,17 +75,19 @@ export class Pane {
   }
 
   // A copy, because plotly writes into what it is given.
-  sized(original) {
+  sized(original, height) {
     const { data, layout } = structuredClone(original);
-    const { height, template, pick } = this.scene.spec;
-    Object.assign(layout, { template, height, width: this.root.clientWidth });
+    const { template, pick } = this.scene.spec;
+    Object.assign(layout, { template, height, width: this.width });
     if (pick === "lasso" && !layout.scene) layout.dragmode ??= "lasso";
     // A finger scrolls past a chart, until a tool is picked from its bar.
     if (TOUCH_SCREEN.matches && !layout.scene) layout.dragmode = false;
     if (layout.scene) {
       // Parallel projection keeps parallel lines parallel. It has no distance, so the box sets the size.
       const { x = 1, y = 1, z = 1 } = layout.scene.aspectratio ?? {};
-      const fit = CUBE_SIDE * Math.min(1, layout.width / height / 1.05);
+      const fit = this.spec.aspect
+        ? BARE_CUBE_SIDE * Math.min(1, layout.width / (height - layout.margin.t))
+        : CUBE_SIDE * Math.min(1, layout.width / height / 1.05);
       layout.scene.camera = { center: { x: 0, y: 0, z: -0.08 }, ...layout.scene.camera, projection: { type: "orthographic" } };
       layout.scene.aspectmode = "manual";
       layout.scene.aspectratio = { x: fit * x, y: fit * y, z: fit * z };
@@ -107,37 +122,63 @@ export class Pane {
     this.layer.replaceChildren(drawMarks(this.spec.marks, variables, project, drawingArea(this.plot), theme));
     const movable = this.handles.filter((handle) => handle.reach);
     for (const [name, grip] of this.grips) grip.hidden = !movable.some((handle) => handle.name === name);
-    for (const { name, colour } of movable) {
-      const [x, y] = project(variables[name]);
+    for (const { name, colour, at } of movable) {
+      const [x, y] = project(evaluate(at, variables) ?? variables[name]);
       const grip = this.grips.get(name) ?? this.addGrip(name);
       Object.assign(grip.style, { color: colour, transform: `translate(${x}px, ${y}px)` });
     }
   }
 
+  // Where grips overlap, the one on top need not be the one that is meant.
+  nearestGrip({ clientX, clientY }) {
+    const distance = (grip) => {
+      const { x, y, width, height } = grip.getBoundingClientRect();
+      return Math.hypot(x + width / 2 - clientX, y + height / 2 - clientY);
+    };
+    return [...this.grips.values()].reduce((a, b) => (distance(b) <= distance(a) ? b : a));
+  }
+
   addGrip(name) {
     const { scene } = this;
-    const grip = element("div", "fs-grip");
+    const grip = Object.assign(element("div", "fs-grip"), { tabIndex: 0, role: "button" });
+    grip.ariaLabel = `Move ${name} with the arrow keys`;
     grip.dataset.handle = name;
-    let drop;
-    grip.onpointerdown = (down) => {
-      const start = scene.variables[name];
-      grip.setPointerCapture(down.pointerId);
-      scene.held = name;
-      grip.onpointermove = (move) => {
-        const handle = this.handles.find((handle) => handle.name === name);
-        const pixels = [move.clientX - down.clientX, move.clientY - down.clientY];
-        if (!handle || !(drop || Math.hypot(...pixels) > 2)) return;
-        drop = dragged(handle, start, pixels, projector(this.plot), scene.variables);
-        scene.move(name, drop.point);
-      };
+    let start, drop, keyed;
+    const take = () => {
+      [start, scene.held] = [scene.variables[name], name];
     };
-    grip.onlostpointercapture = () => {
-      grip.onpointermove = scene.held = null;
+    const moveBy = (pixels) => {
+      const handle = scene.handle(name);
+      if (!handle || !(drop || Math.hypot(...pixels) > 2)) return;
+      drop = dragged(handle, start, pixels, projector(this.plot), scene.variables);
+      scene.variables[DRAGGED] = { name, isSnapped: drop.snapped !== undefined };
+      scene.move(name, drop.point);
+    };
+    const letGo = () => {
+      grip.onpointermove = scene.held = keyed = null;
+      // A changed matrix would be shown from its own best side, and the picture would jump.
+      if (drop && scene.handle(name)?.at) for (const pane of scene.panes) pane.turned();
       if (drop) scene.settle(name, drop);
       drop = null;
     };
+    grip.onpointerdown = (down) => this.nearestGrip(down).grab(down);
+    grip.grab = (down) => {
+      take();
+      grip.setPointerCapture(down.pointerId);
+      grip.onpointermove = (move) =>
+        moveBy([move.clientX - down.clientX, move.clientY - down.clientY].map((pixels) => pixels / scene.zoom));
+    };
+    grip.onlostpointercapture = letGo;
+    grip.onkeydown = (press) => {
+      if (!ARROW_KEYS[press.key]) return;
+      press.preventDefault();
+      press.stopPropagation();
+      if (!keyed) take();
+      moveBy((keyed = ARROW_KEYS[press.key].map((sign, i) => (keyed?.[i] ?? 0) + sign * KEY_PIXELS)));
+    };
+    grip.onkeyup = grip.onblur = () => keyed && letGo();
     this.grips.set(name, grip);
-    this.root.append(grip);
+    this.sheet.append(grip);
     return grip;
   }
 

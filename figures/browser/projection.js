@@ -1,4 +1,5 @@
 // From data coordinates to pixels. This file alone reads plotly's private fields.
+import { cross, multiply, standardBasis, subtract, transposed } from "./formulas.js";
 
 const transformed = (matrix, v) =>
   [0, 1, 2, 3].map((i) => v.reduce((sum, entry, j) => sum + matrix[4 * j + i] * entry, 0));
@@ -20,6 +21,13 @@ export function projector(plot) {
     const [x, y, , depth] = transformed(projection, transformed(view, transformed(model, scaled)));
     return [l + (w * (1 + x / depth)) / 2, t + (h * (1 - y / depth)) / 2];
   };
+}
+
+// The direction from which a 3-D scene is seen, of no set length.
+export function towardsViewer(project, size) {
+  const origin = project([0, 0, 0]);
+  const [right, down] = transposed(standardBasis(3).map((axis) => subtract(project(multiply(axis, size)), origin)));
+  return cross(down, right);
 }
 
 // The rectangle that marks may be drawn in.

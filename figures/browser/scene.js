@@ -1,5 +1,6 @@
 // Shows a scene of figures/scene.py, keeps it across reruns, and tells Python what the user changed.
-import { button, element, equation, numberFields, scrubber } from "./controls.js";
+import { bridge, downloadMenu, element, equation, numberFields, scrubber } from "./controls.js";
+import { DRAGGED } from "./formulas.js";
 import { Pane } from "./pane.js";
 import { save } from "./saving.js";
 
@@ -8,6 +9,12 @@ const INK = "#1a1b1f";
 const PAPER = "#fefefd";
 
 const RECENT_MILLISECONDS = 300;
+// Heights and type are given for this window. The page's own lines above and below a scene take the second pair:
+// what stays the same on a larger window, and what grows with it.
+const [SMALL_WIDTH, SMALL_HEIGHT] = [1280, 720];
+const [FIXED_LINES, GROWING_LINES] = [110, 120];
+const TITLE_PIXELS = 54;
+const PHONE = matchMedia("(max-width: 640px)");
 
 const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
 
@@ -17,15 +24,19 @@ class Scene {
     this.row = element("div", "fs-panes");
     this.inputs = element("div", "fs-inputs");
     this.readout = element("div", "fs-readout");
-    const files = ["png", "svg"].map((format) => button(format.toUpperCase(), () => save(this, format)));
-    const footer = element("div", "fs-footer", this.inputs, this.readout, element("div", "fs-files", ...files));
-    this.root = element("div", "fs-scene", this.row, footer);
+    this.arrow = element("div", "fs-bridge");
+    this.row.append(this.arrow);
+    const footer = element("div", "fs-footer", this.inputs, this.readout);
+    this.root = element("div", "fs-scene", this.row, footer, downloadMenu((format) => save(this, format)));
     host.append(this.root);
-    this.resizes = new ResizeObserver(() => {
+    this.resized = () => {
       clearTimeout(this.resizing);
       this.resizing = setTimeout(() => this.paint(), 60);
-    });
+    };
+    this.resizes = new ResizeObserver(this.resized);
     this.resizes.observe(this.row);
+    // Not on a phone, whose window changes height whenever its address bar or keyboard comes and goes.
+    if (!PHONE.matches) addEventListener("resize", this.resized);
   }
 
   // Dragged points and turned cameras belong to an `owner`, and another one starts from its own.
@@ -50,16 +61,35 @@ class Scene {
     this.root.dataset.drawn = "false";
     const painting = (this.painting ?? Promise.resolve()).catch(console.error).then(async () => {
       if (painting !== this.painting || !this.root.isConnected) return;
-      if (this.pending) this.adopt(this.pending);
-      await Promise.all(this.panes.map((pane, i) => pane.show(this.spec.panes[i])));
+      if (this.pending || this.isUpright !== PHONE.matches) this.adopt(this.pending ?? this.whole);
+      const stretch = this.fitWindow();
       this.refresh();
+      const heights = this.heights(stretch * this.spec.height);
+      await Promise.all(this.panes.map((pane, i) => pane.show(this.spec.panes[i], heights[i])));
       if (painting === this.painting) this.root.dataset.drawn = "true";
     });
     return (this.painting = painting);
   }
 
-  adopt(spec) {
-    Object.assign(this, { spec, pending: null, eyes: { ...spec.cameras, ...this.eyes } });
+  // Sets the zoom, and gives the factor on heights that then fills the window. A document has its own width.
+  fitWindow() {
+    const isFitted = this.owner !== undefined && !PHONE.matches;
+    this.zoom = isFitted ? Math.max(1, Math.min(innerWidth / SMALL_WIDTH, innerHeight / SMALL_HEIGHT)) : 1;
+    this.root.style.setProperty("--fs-zoom", this.zoom);
+    const room = (height, zoom) => (height - FIXED_LINES) / zoom - GROWING_LINES;
+    return isFitted ? Math.max(0.85, Math.min(1.3, room(innerHeight, this.zoom) / room(SMALL_HEIGHT, 1))) : 1;
+  }
+
+  // Panes in a row are equally tall, and no taller than the tallest of them can use.
+  heights(most) {
+    const used = ({ spec, width }) => Math.min(most, spec.aspect ? spec.aspect * width + TITLE_PIXELS : most);
+    const heights = this.panes.map((pane) => Math.round(used(pane)));
+    return PHONE.matches ? heights : heights.map(() => Math.max(...heights));
+  }
+
+  adopt(whole) {
+    const spec = PHONE.matches && whole.upright ? { ...whole.upright, template: whole.template } : whole;
+    Object.assign(this, { whole, spec, isUpright: PHONE.matches, pending: null, eyes: { ...spec.cameras, ...this.eyes } });
     // Once Python has answered the last message, its values hold: it may have rounded or refused ours.
     if (this.stamp && this.stamp === this.reply?.stamp) Object.assign(this, { stamp: null, received: {}, sent: {} });
     this.root.dataset.scene = spec.name;
@@ -70,12 +100,10 @@ class Scene {
     spec.panes.forEach((paneSpec, i) => {
       if (!this.panes[i]) this.row.append((this.panes[i] = new Pane(this, i)).root);
       this.panes[i].spec = paneSpec;
-      Object.assign(this.panes[i].root.style, {
-        flexGrow: paneSpec.share,
-        height: `${spec.height}px`,
-        minWidth: paneSpec.least_width ? `${paneSpec.least_width}px` : "",
-      });
+      Object.assign(this.panes[i].root.style, { flexGrow: paneSpec.share, order: 2 * i });
     });
+    Object.assign(this.variables, Object.fromEntries(spec.definitions));
+    if (!this.held && !this.stamp) delete this.variables[DRAGGED];
     const handles = this.panes.flatMap((pane) => pane.handles);
     const scrubbers = spec.scrubber ? [spec.scrubber] : [];
     for (const { name, value } of [...handles, ...scrubbers]) this.receive(name, value);
@@ -105,6 +133,7 @@ class Scene {
 
   refresh() {
     for (const control of this.controls) control.refresh();
+    this.arrow.replaceChildren(...(this.spec.bridge ? bridge(this.spec.bridge, this.variables) : []));
     this.readout.replaceChildren(...this.spec.readout.map((terms) => equation(terms, this.variables)));
   }
 
@@ -150,6 +179,7 @@ class Scene {
 
   close() {
     this.resizes.disconnect();
+    removeEventListener("resize", this.resized);
     this.tell = () => {};
     for (const pane of this.panes) pane.close();
     this.root.remove();

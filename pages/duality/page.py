@@ -9,6 +9,7 @@ from fourspaces.core import duality, subspaces
 from fourspaces.core.linalg.duality import Duality, Preparation, duality_from
 from fourspaces.core.linalg.rank import tied
 from fourspaces.core.phrases import counted
+from fourspaces.figures import latex
 from fourspaces.figures.charts import sampling_note
 from fourspaces.figures.duality import MOST_IN_A_GRAM, clouds_scene, gram_scene
 from fourspaces.figures.numbers import indexed, number, percent
@@ -72,12 +73,15 @@ def render(dataset: Dataset) -> None:
     if {k, k - 1} & set(tied(dual.s)):
         notes.append(f"{indexed('λ', k)} is tied with a neighbour, so its eigenvectors are not unique.")
     if view == "grams":
+        notes.append("Brown is positive and violet negative.")
         notes.append(sampling_note(table.shape, MOST_IN_A_GRAM))
     with heading:
         text.finding(
             *(_shared(dual, k) if view == "grams" else _kept(dual, axes)), note=" ".join(filter(None, notes))
         )
     scene.show(gram_scene(dual, k) if view == "grams" else clouds_scene(dual, axes))
+    if view == "grams":
+        _proof()
     controls.tabs(
         TAB,
         {
@@ -87,6 +91,20 @@ def render(dataset: Dataset) -> None:
             "coordinates": partial(panels.coordinates, dual),
         },
     )
+
+
+def _proof() -> None:
+    v, u = latex.coloured("v", ROW), latex.coloured("Xv", COLUMN)
+    steps = (
+        rf"\text{{If }} X^{{\mathsf T}}X{v} = \lambda {v} \text{{ and }} \lambda \ne 0,",
+        rf"\text{{then }} XX^{{\mathsf T}}({u}) = X(X^{{\mathsf T}}X{v}) = \lambda({u}).",
+    )
+    with st.container(
+        horizontal=True, horizontal_alignment="center", vertical_alignment="center", gap="xsmall"
+    ):
+        for step in steps:
+            text.formula(step, width="content")
+    text.note("So Xv is an eigenvector of XXᵀ with the same λ. Its length is √λ, so it is not 0.")
 
 
 def _axis(setting: Choice[int], prefix: str, numbers: Sequence[int]) -> int:

@@ -15,7 +15,7 @@ from fourspaces.figures.duality import sign_trap_scene, transfer_scene
 from fourspaces.figures.layers import layers_scene
 from fourspaces.figures.numbers import indexed, percent
 from fourspaces.figures.style import COLUMN, ROW
-from fourspaces.shell import controls, scene, tables, text
+from fourspaces.shell import controls, decomposition, scene, tables, text
 from fourspaces.shell.settings import Choice, Number
 
 WAY = Choice("way", "Direction", {"forth": "v → u", "back": "u → v"})
@@ -30,15 +30,15 @@ def transfer(dual: Duality, k: int) -> None:
     way = controls.buttons(WAY.given(options=ways), label_visibility="collapsed")
     scene.show(transfer_scene(dual, k, way == "back"))
     text.note(
-        "X carries an eigenvector of XᵀX to one of XXᵀ, Xᵀ carries it back, and each trip stretches it by √λ. "
-        "Härdle & Simar's book exchanges the letters u and v."
+        "X carries an eigenvector of XᵀX to one of XXᵀ, Xᵀ carries it back, and each trip stretches it by √λ."
     )
 
 
 def rebuild(dual: Duality) -> None:
-    q = controls.slider(TERMS.given(high=len(dual.s)), width=420)
+    q = decomposition.layer_count(TERMS.given(high=len(dual.s)))
     text.line(
-        f"xᵢⱼ = Σ √λₖ uᵢₖ vⱼₖ. With {counted(q, 'term')}, {indexed('τ', q - 1)} = {percent(dual.tau[q - 1], 2)}."
+        f"X is the sum of the layers √λₖ uₖvₖᵀ. With {counted(q, 'term')}, the share of its sum of squares that is "
+        f"kept is {indexed('τ', q - 1)} = {percent(dual.tau[q - 1], 2)}."
     )
     scene.show(layers_scene("rebuild", "X", dual.table, dual.layers, q))
     text.note(sampling_note(dual.table.shape))
@@ -80,6 +80,3 @@ def coordinates(dual: Duality) -> None:
         tables.show_leading(
             "column-coordinates", partial(scaled, dual.v, "w", dual.table.column_labels), rank, ROW
         )
-    text.note(
-        "The row coordinates printed in Härdle & Simar's French food example carry an extra factor √(n/p)."
-    )

@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import streamlit as st
 
-from fourspaces.core import InputError, Table, parse_cells, parse_matrix
+from fourspaces.core import InputError, Table, parse_cells, parse_matrix, solve
 from fourspaces.core.linalg.slices import DRAWABLE, slice_through, with_room
 from fourspaces.core.linalg.snapping import entries_in_span, rounded_entries
 from fourspaces.core.linalg.subspaces import Subspaces
@@ -81,6 +81,13 @@ class Placed:
     def is_draggable(self) -> bool:
         """A long list of the user's own numbers is not to be lost by a slip of the hand."""
         return self.column.shape[0] <= MOST_FIELDS or self.is_coordinates or not self.is_given
+
+    def is_reached(self) -> bool:
+        """For b: whether there is a solution. It is decided in fractions where the matrix and b are exact."""
+        sides, view = self.mapping.sides, self.mapping.view
+        if sides.is_exact and self.column.exact:
+            return solve(sides.table, self.column).consistent
+        return view.reaches(view.outputs.coordinates(self.column.values[:, 0]))
 
     def move(self, move: Move) -> None:
         """Store what was typed, or where the vector was dropped."""

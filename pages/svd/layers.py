@@ -10,7 +10,7 @@ from fourspaces.core.phrases import counted
 from fourspaces.figures.charts import MOST_DRAWN, sampling_note
 from fourspaces.figures.layers import MOST_PIXELS, error_curve, layers_scene
 from fourspaces.figures.numbers import percent
-from fourspaces.shell import controls, decomposition, scene, text
+from fourspaces.shell import decomposition, scene, text
 from fourspaces.shell.dataset import Dataset
 from fourspaces.shell.settings import Number
 
@@ -27,7 +27,7 @@ def layers_of(dataset: Dataset) -> Layers:
 
 def chosen_count(layers: Layers, rank: int, is_image: bool) -> int:
     most = max(1, min(rank, layers.count))
-    return controls.slider(KEPT.given(high=most, default=min(most, 8 if is_image else 1)), width=420)
+    return decomposition.layer_count(KEPT.given(high=most, default=min(most, 8 if is_image else 1)))
 
 
 def finding(table: Table, layers: Layers, k: int) -> str:

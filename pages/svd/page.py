@@ -2,6 +2,7 @@
 
 from functools import partial
 
+import numpy as np
 import streamlit as st
 
 from fourspaces.core import Table
@@ -9,14 +10,16 @@ from fourspaces.core.linalg.motion import motion
 from fourspaces.core.linalg.rank import tied
 from fourspaces.core.linalg.slices import Slice
 from fourspaces.core.linalg.subspaces import Subspaces
+from fourspaces.core.table import Array
 from fourspaces.figures import latex
+from fourspaces.figures.blocks import blocks_scene
 from fourspaces.figures.numbers import indexed, number, shape_text
-from fourspaces.figures.style import COLUMN, NULL, ROW
+from fourspaces.figures.style import ACCENT, COLUMN, NULL, ROW
 from fourspaces.figures.subspaces import Mapping
-from fourspaces.figures.svd import motion_scene, pairs_scene
+from fourspaces.figures.svd import UNIT, motion_scene, pairs_scene, usual_unit
 from fourspaces.shell import controls, decomposition, scene, text
 from fourspaces.shell.dataset import Dataset
-from fourspaces.shell.settings import Choice, Number, Scope, Switch, tab_setting
+from fourspaces.shell.settings import Choice, Number, Point, Scope, Switch, tab_setting
 
 from . import by_hand, eigenvectors, layers, singular_values
 
@@ -29,8 +32,17 @@ VIEW = Choice(
     scope=Scope.PLACE,
 )
 POSITION = Number("t", "Position of the motion", 0.0, 0, 3)
+X = Point(UNIT, "x on the unit circle", about="its direction in the picture, such as `1,1`")
 AS_PICTURE = Switch("picture", "As a picture", about="draws the layers in grey levels")
-TAB = tab_setting(spectrum="Spectrum and vectors", hand="By hand", eigen="Eigenvectors", lines="Four lines")
+TAB = tab_setting(
+    blocks="A = UΣVᵀ",
+    spectrum="Spectrum and vectors",
+    hand="By hand",
+    eigen="Eigenvectors",
+    lines="Four lines",
+)
+_FACTORS = {"U": COLUMN, r"\Sigma": ACCENT, r"V^{\mathsf T}": ROW}
+_FORMULA = r"\quad A = " + r"\,".join(latex.coloured(*factor) for factor in _FACTORS.items())
 
 
 def render(dataset: Dataset) -> None:
@@ -54,6 +66,8 @@ def render(dataset: Dataset) -> None:
             drawn = decomposition.slice_of(dataset, spaces, decomposition.chosen_directions(spaces))
         if spaces is not usual:
             decomposition.reset_button()
+        if view != "layers":
+            text.formula(_FORMULA, width="content")
     with st.container():
         if view == "layers":
             with heading:
@@ -63,18 +77,33 @@ def render(dataset: Dataset) -> None:
             with heading:
                 text.finding(*_stretches(spaces), note=f"{notes} {_ties(spaces)}".strip())
             if view == "pairs":
-                scene.show(pairs_scene(Mapping(spaces, drawn)))
+                scene.show(pairs_scene(Mapping(spaces, drawn), _unit(drawn)))
             else:
                 _motion(drawn)
     controls.tabs(
         TAB,
         {
+            "blocks": partial(_blocks, spaces),
             "spectrum": partial(singular_values.render, table, spaces.singular_values, spaces.leading),
             "hand": partial(by_hand.render, dataset, usual),
             "eigen": partial(eigenvectors.render, dataset, usual),
             "lines": eigenvectors.four_lines,
         },
     )
+
+
+def _blocks(spaces: Subspaces) -> None:
+    scene.show(blocks_scene(spaces))
+    text.note(
+        "The columns of U and the rows of Vᵀ are perpendicular unit vectors. Each row vᵢ is stretched by σᵢ and "
+        "comes out along the column uᵢ. The two null spaces meet only the zeros of Σ."
+    )
+
+
+def _unit(drawn: Slice) -> Array:
+    usual = usual_unit(drawn)
+    point = X.given(default=usual).get()
+    return point / np.linalg.norm(point) if np.linalg.norm(point) else usual
 
 
 def _stretches(spaces: Subspaces) -> list[text.Words]:
@@ -103,7 +132,7 @@ def _ties(spaces: Subspaces) -> str:
 
 def _motion(drawn: Slice) -> None:
     steps = motion(drawn)
-    picture, factors = st.columns([5, 2], vertical_alignment="center")
+    picture, factors = st.columns([5, 3 if max(steps.sigma.shape) == 3 else 2], vertical_alignment="center")
     with picture:
         scene.show(motion_scene(drawn, steps, POSITION.get()))
     with factors:

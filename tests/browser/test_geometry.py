@@ -67,6 +67,69 @@ def test_dragging_x_moves_ax_and_the_lock_holds_it_still(visit, A):
     assert A @ point(user, "x") == pytest.approx(A @ x, abs=2e-2)
 
 
+def drag_onto(user, handle, target, share):
+    """Lets go a few pixels off the line of `target`, and gives what was written under the picture just before."""
+    box = user.scene("subspaces").locator(".fs-pane").nth(int(handle.startswith("column")))
+    origin = box.evaluate(
+        """(pane) => {
+            const frame = pane.querySelector(".nsewdrag, .gl-container canvas");
+            const { x, y, width, height } = frame.getBoundingClientRect();
+            return [x + width / 2, y + height / 2];
+        }"""
+    )
+    goal = origin + share * (centre(user, target) - origin) + [0, -4]
+    user.page.mouse.move(*centre(user, handle))
+    user.page.mouse.down()
+    user.page.mouse.move(*goal, steps=6)
+    facts = user.page.locator(".fs-equation").first.inner_text()
+    user.page.mouse.up()
+    user.settle()
+    return facts
+
+
+def typed(user):
+    return [row.split() for row in user.page.get_by_label("Matrix as text").input_value().splitlines()]
+
+
+@pytest.mark.parametrize("screen", [{}, {"width": 1920, "height": 1080}])
+def test_dragging_a_column_drops_the_rank_in_2d(visit, screen):
+    user = visit("/?A=2,-1;1/3,2&view=A", **screen)
+    assert "The null space is a line" in drag_onto(user, "column2", "column1", -0.5)
+    assert user.finding.startswith("Rank 1")
+    assert typed(user) == [["2", "-1"], ["1/3", "-1/6"]]
+    assert user.drag("row2", 0, -70).finding.startswith("Rank 2")
+    assert len(user.listed) == 2
+    user.click("Start again")
+    assert typed(user) == [["2,-1;1/3,2"]]
+
+
+def test_dragging_columns_collapses_space_to_a_plane_and_then_a_line(visit):
+    user = visit("/?A=2,0,0;0,2,0;0,1,2&view=A")
+    usual = eye(user)
+    assert "The columns span a plane" in drag_onto(user, "column3", "column2", -0.6)
+    assert user.finding.startswith("Rank 2: a line of inputs")
+    assert "The null space is a plane" in drag_onto(user, "column1", "column2", 0.5)
+    assert user.finding.startswith("Rank 1: a plane of inputs")
+    assert eye(user) == pytest.approx(usual, abs=5e-3)
+
+
+def test_dragging_leaves_a_file_as_it_was(visit, tmp_path):
+    (tmp_path / "small.csv").write_text("a,b\n2.25,0.1\n0.3,1.75\n")
+    user = visit().upload(tmp_path / "small.csv").click("Drag A")
+    drag_onto(user, "column2", "column1", 0.5)
+    assert user.finding.startswith("Rank 1")
+    assert user.listed[-2:] == ["small.csv", "small.csv, edited"]
+    assert user.click("Start again").finding.startswith("Rank 2")
+
+
+def test_x_goes_round_the_circle_by_pointer_and_by_key(visit):
+    user = visit("/svd?A=2,0;0,1&unit=0,1")
+    user.page.locator("[data-handle=unit]").press("ArrowLeft")
+    assert "unit=-0." in user.settle().page.url
+    assert "‖Ax‖ = 2\n" in user.drag("unit", 330, 60).text
+    assert "unit=1,0" in user.page.url
+
+
 def test_the_layer_puts_a_point_where_plotly_does(visit):
     user = visit("/?example=rank-two&x=2,-1,1.5")
     orbit(user)
@@ -135,7 +198,8 @@ def test_a_phone_names_the_way_to_the_matrix_and_keeps_the_diagram_legible(visit
     user = visit(**PHONE)
     opener = user.page.get_by_test_id("stExpandSidebarButton")
     assert "Matrix" in opener.evaluate("(button) => getComputedStyle(button, '::after').content")
-    assert user.scene("big-picture").locator(".fs-plot").bounding_box()["width"] > 600
+    diagram = user.scene("big-picture").locator(".fs-plot").bounding_box()
+    assert diagram["width"] <= PHONE["width"] < diagram["height"]
     assert user.page.get_by_test_id("stMain").evaluate("(main) => main.scrollWidth") <= PHONE["width"]
 
 
@@ -172,7 +236,7 @@ def test_the_motion_plays_and_scrubs_in_the_browser(visit):
     slider.fill("1.5")
     assert user.settle().page.locator(".fs-now").inner_text() == "Σ stretches and flattens"
     assert layer.inner_html() != at_rest
-    assert "ΣVᵀv₁" in layer.text_content()
+    assert "times σ₁" in layer.text_content()
     user.page.get_by_role("button", name="Play").click()
     user.page.wait_for_url("**t=3*")
     assert slider.input_value() == "3"

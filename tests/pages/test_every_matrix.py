@@ -15,8 +15,8 @@ from tests.core.linalg.matrices import SHAPES_AND_RANKS, as_text, whole_matrix
 from .harness import Page
 
 VIEWS_AND_TABS = {
-    "subspaces": (["x", "b", "spaces"], ["picture", "bases", "elimination", "rank", "answer"]),
-    "svd": (["pairs", "motion", "layers"], ["spectrum", "hand", "eigen", "lines"]),
+    "subspaces": (["x", "b", "spaces", "A"], ["picture", "bases", "elimination", "rank", "answer"]),
+    "svd": (["pairs", "motion", "layers"], ["blocks", "spectrum", "hand", "eigen", "lines"]),
     "duality": (["grams", "clouds"], ["transfer", "rebuild", "signs", "coordinates"]),
 }
 # The reasons that a single tab may give for staying empty.
@@ -27,7 +27,16 @@ def tour(page):
     for path, (views, tabs) in VIEWS_AND_TABS.items():
         page.go(path)
         for step, (view, tab) in enumerate(zip(itertools.cycle(views), tabs)):
-            more = {"transpose": step > 2, "diagram": "bases"} if path == "subspaces" else {}
+            more = (
+                {
+                    "transpose": step > 2,
+                    "diagram": ("action", "bases")[step % 2],
+                    "columns": step > 2,
+                    "overlay": 1,
+                }
+                if path == "subspaces"
+                else {}
+            )
             page.set(view=view, tab=tab, **more)
             assert [error for error in page.errors if not re.search(LIMITS, error)] == []
             assert page.scenes or page.errors

@@ -10,7 +10,7 @@ from .harness import Page
 def test_each_v_is_drawn_with_its_image_in_the_same_style():
     A = np.array([[1, 2, 0], [0, 1, 3]])
     inputs, outputs = (
-        [mark for mark in pane.marks if mark.kind == "Arrow"]
+        [mark for mark in pane.marks if mark.kind == "Arrow" and "x" not in mark.label]
         for pane in Page("svd", A="1,2,0;0,1,3").scenes["svd"].panes
     )
     assert [arrow.label for arrow in inputs] == ["v₁", "v₂", "v₃"]

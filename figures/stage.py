@@ -1,0 +1,102 @@
+"""The matrix on stage: its rows and columns to drag, with the four subspaces following."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from fourspaces.core.linalg.slices import Side
+from fourspaces.core.linalg.snapping import Freedom
+from fourspaces.core.table import Array
+
+from .live import Live, Value, variable, while_dragging
+from .numbers import indexed
+from .scene import Arrow, Complements, Handle, Scene, Term
+from .space import Space, grid_step, round_up, tick_step
+from .subspaces import LEFT, RIGHT, Mapping, Role, shape_name
+
+
+def handle_name(is_column: bool, index: int) -> str:
+    return f"{'column' if is_column else 'row'}{index + 1}"
+
+
+def stage_scene(mapping: Mapping, columns: Sequence[Freedom], rows: Sequence[Freedom], first: Array) -> Scene:
+    """`columns` and `rows` have an entry for each that can be dragged, and are empty for a side that is a slice.
+    `first` is the matrix before any drag, which sets the scale.
+
+    The browser decides no rank. Each handle is either snapped or free, and its `Freedom` tells what spans then.
+    """
+    values, rank = mapping.spaces.table.values, mapping.spaces.rank
+    size = float(np.abs(first).max()) or 1.0
+    reach = round_up(max(1.5 * size, float(np.abs(values).max()), 2 * (size >= 0.3)))
+    sides = {
+        role: mapping.side(is_output) for is_output, role in zip((False, True), mapping.roles, strict=True)
+    }
+    A = variable("A")
+    lines = {LEFT: A.transposed(), RIGHT: A}
+    matrices: dict[str, Value] = {}
+    spanning: dict[Role, dict[str, Value]] = {LEFT: {}, RIGHT: {}}
+    ranks: dict[str, int] = {}
+    for own, other, freedoms, start in ((LEFT, RIGHT, columns, values.T), (RIGHT, LEFT, rows, values)):
+        for index, freedom in enumerate(freedoms):
+            name, unit = handle_name(own is LEFT, index), np.eye(len(start))[index]
+            moved = Live.of(unit).outer(variable(name)) + start * (1 - unit[:, None])
+            matrices[name] = moved.transposed() if own is LEFT else moved
+            for state, kept in ((name, freedom.when_free), (f"{name} snapped", freedom.when_snapped)):
+                # Aᵀ takes a basis of the column space to one of the row space, and A takes it back.
+                basis = lines[own].take(kept) / reach
+                spanning[own][state], spanning[other][state] = basis, (lines[own] @ basis if kept else [])
+                ranks[state] = len(kept)
+    boxes = dict(zip(mapping.roles, mapping.boxes(reach, reach), strict=True))
+    for role, freedoms, start in ((LEFT, columns, values.T), (RIGHT, rows, values)):
+        if freedoms:
+            boxes[role] = _live_box(boxes[role], sides[role], role, spanning[role])
+        for index, freedom in enumerate(freedoms):
+            at, name = lines[role][index], handle_name(role is LEFT, index)
+            label = indexed("a", index) if role is LEFT else f"row {index + 1}"
+            spans = [target.basis for target in freedom.targets]
+            grip = Handle(name, start[index], reach, grid_step(reach), colour=role.paired_colour, entries=())
+            boxes[role].add(Arrow(at, role.paired_colour, label, width=4), replace(grip, spans=spans, at=at))
+    return mapping.scene(
+        boxes[mapping.roles[0]],
+        boxes[mapping.roles[1]],
+        [_facts(values.shape, rank, ranks)],
+        A.transposed() if mapping.is_transposed else A,
+        [("A", while_dragging(values, matrices))],
+    )
+
+
+def _live_box(still: Space, side: Side, role: Role, spanning: dict[str, Value]) -> Space:
+    box = Space(still.title, still.axes, still.radius, eye=still.eye)
+    box.add(
+        Complements(
+            while_dragging(side.paired.T, spanning),
+            box.dim,
+            box.radius,
+            tick_step(box.radius),
+            f"{role.paired} space",
+            role.paired_colour,
+            f"{role.lost} space",
+            role.lost_colour,
+        )
+    )
+    return box
+
+
+def _facts(shape: tuple[int, ...], rank: int, ranks: dict[str, int]) -> list[Term]:
+    def words(count: int) -> list[str]:
+        return [
+            f"Rank {count}.  ",
+            f"The columns span {shape_name(count, shape[0])}.  ",
+            f"The null space is {shape_name(shape[1] - count, shape[1])}.",
+        ]
+
+    texts = [
+        while_dragging(words(rank)[k], {state: words(count)[k] for state, count in ranks.items()})
+        for k in range(3)
+    ]
+    return [
+        Term(texts[0]),
+        Term(texts[1], colour=LEFT.paired_colour),
+        Term(texts[2], colour=RIGHT.lost_colour),
+    ]
