@@ -83,7 +83,7 @@ def _turned(spaces: Subspaces, marks: list[Mark], is_upright: bool) -> Scene:
         Dots([_ORIGIN, _ORIGIN * _MIRROR]),
     ]
     hidden = {"visible": False, "fixedrange": True}
-    across, up = ([-5.0, 4.5], [-8.3, 8.3]) if is_upright else ([-8.3, 8.3], [-4.6, 5.1])
+    across, up = ([-5.1, 4.7], [-8.3, 8.3]) if is_upright else ([-8.3, 8.3], [-4.6, 5.1])
     drawing = figure(
         traces,
         xaxis=axis(range=across, **hidden),

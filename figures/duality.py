@@ -50,6 +50,8 @@ def gram_scene(dual: Duality, k: int) -> Scene:
 def _joined(maps: list[Figure], column_share: float) -> Figure:
     """Three heat maps in one figure, so that their rows and columns line up."""
     data, of_rows, of_columns = maps
+    # Long names would be tilted and take much room, and XᵀX has them down its side.
+    are_short = sum(map(len, data["layout"]["xaxis"]["ticktext"])) <= 24
     split = min(0.7, max(0.3, column_share))
     places = [(data, "x", "y"), (of_rows, "x2", "y"), (of_columns, "x", "y2")]
     traces = [
@@ -70,7 +72,7 @@ def _joined(maps: list[Figure], column_share: float) -> Figure:
     ]
     return figure(
         traces,
-        xaxis=data["layout"]["xaxis"] | {"domain": [0, split - 0.01], "anchor": "y2"},
+        xaxis=data["layout"]["xaxis"] | {"domain": [0, split - 0.01], "anchor": "y2", "visible": are_short},
         xaxis2=axis(domain=[split + 0.01, 1], visible=False),
         yaxis=data["layout"]["yaxis"] | {"domain": [split + 0.015, 1]},
         yaxis2=of_columns["layout"]["yaxis"] | {"domain": [0, split - 0.015], "anchor": "x"},

@@ -5,6 +5,7 @@ import itertools
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
@@ -75,7 +76,11 @@ class Space:
 
     def pane(self, share: float = 1) -> Pane:
         limits = [-self.radius, self.radius]
-        title = {"text": self.title, "subtitle": {"text": " · ".join(self.remarks), "font": {"size": 15}}}
+        title: dict[str, Any] = {"text": self.title}
+        if self.remarks:
+            # Not plotly's subtitle, which lands too low in a magnified pane. Two lines hang from the first one's foot.
+            remarks = f'<span style="font-size:15px">{" · ".join(self.remarks)}</span>'
+            title = {"text": f"{self.title}<br>{remarks}", "pad": {"t": 20}}
         # The same room with or without remarks, so that two boxes of one radius have one scale.
         top = 54 if self.title else 34
         if self.dim == 3:

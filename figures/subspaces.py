@@ -77,7 +77,7 @@ class Mapping:
         outputs = _box("Output", "b", self.view.outputs, target, outer, rank)
         if inner != outer:
             times = number(max(inner, outer) / min(inner, outer), digits=2)
-            (inputs if inner > outer else outputs).remarks.insert(0, f"<b>zoomed out {times}×</b>")
+            (inputs if inner > outer else outputs).title += f", <b>zoomed out {times}×</b>"
         return inputs, outputs
 
     def scene(

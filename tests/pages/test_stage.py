@@ -133,7 +133,7 @@ def test_a_stretch_is_drawn_on_one_scale_or_says_that_it_is_not():
         layouts = [
             pane.figure["layout"] for pane in Page("subspaces", A=A, x="1,1").scenes["subspaces"].panes
         ]
-        return [(layout["xaxis"]["range"][1], layout["title"]["subtitle"]["text"]) for layout in layouts]
+        return [(layout["xaxis"]["range"][1], layout["title"]["text"]) for layout in layouts]
 
     (inner, _), (outer, _) = panes("2,0;0,2")
     assert inner == outer
