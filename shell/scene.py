@@ -1,6 +1,7 @@
 """The component that shows every figure. It updates in place, so cameras and dragged points stay put."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -62,6 +63,8 @@ def show(
         for name, value in message.get("settings", {}).items():
             if isinstance(value, dict):
                 move, reply["problem"] = _move(value)
+                if move is None:
+                    continue
                 if on_move and name in on_move:
                     on_move[name](move)
                     continue
@@ -86,14 +89,16 @@ def show_charts(name: str, *figures: Figure, height: int = 360) -> None:
     show(charts(name, *figures, height=height))
 
 
-def _move(sent: dict[str, Any]) -> tuple[Move, str]:
+def _move(sent: dict[str, Any]) -> tuple[Move | None, str]:
     """The move, and what was wrong with it. A typo gives the entries as they were before the typing began."""
     if "typed" not in sent:
         return Move(np.array(sent["point"], float), sent["step"], sent.get("snapped")), ""
     try:
         return _typed(sent["typed"]), ""
     except InputError as error:
-        return _typed(sent["before"]), str(error)
+        with suppress(InputError):
+            return _typed(sent["before"]), str(error)
+        return None, str(error)
 
 
 def _typed(entries: list[str]) -> Move:

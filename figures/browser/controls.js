@@ -53,7 +53,8 @@ export function numberFields(scene, { name, label, value, entries }) {
     const input = element("input", "fs-number");
     input.ariaLabel = `${label || name} entry ${i + 1}`;
     input.oninput = () => {
-      before ??= typed ?? texts();
+      const others = typed ?? texts();
+      before = others.with(i, (before ?? others)[i]);
       const number = typedNumber(input.value);
       if (number !== null && !scene.handle(name).frame) scene.move(name, scene.variables[name].with(i, number));
       typed = before.with(i, input.value);

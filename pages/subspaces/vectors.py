@@ -125,7 +125,7 @@ def place(setting: Vector, dataset: Dataset, spaces: Subspaces) -> Placed:
         if "," in stored:
             setting.set(stored.replace(",", ";"))
         return Placed(setting, column, _through(setting, spaces, column.values[:, 0]), True)
-    if count == side.dim > 1 and ";" not in stored:
+    if count == side.dim and ";" not in stored:
         return Placed(setting, _measured(side.embed(column.values[:, 0])), plain, True, is_coordinates=True)
     noun = "row" if setting.is_output else "column"
     raise InputError(

@@ -61,7 +61,7 @@ def test_names_stay_text_and_a_file_stays_out_of_links(visit, tmp_path):
     assert "=1+1 = ![i](x) + <a href=x>" in user.text
     assert "?" not in user.page.url
     saved = user.download(
-        user.click("Bases").page.get_by_test_id("stMain").get_by_role("button", name="CSV").first
+        user.click("Bases").click("Export").page.get_by_role("button", name="CSV").first
     ).read_text("utf-8-sig")
     assert [line.split(",")[0] for line in saved.splitlines()[1:]] == [*NAMES[:3], "'=1+1"]
     for title in TITLES:
