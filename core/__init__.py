@@ -2,10 +2,11 @@
 
 from .decisions import Decision
 from .errors import InputError, Question
+from .linalg.angles import principal_angles
 from .linalg.cost import svd_seconds
 from .linalg.duality import Duality, duality
 from .linalg.exact import Reduction, Step, row_reduce
-from .linalg.solve import Solution, solve
+from .linalg.solve import ExactSolution, Solution, solve
 from .linalg.subspaces import Subspace, Subspaces, subspaces
 from .linalg.svd import SVD, svd
 from .neural.analysis import NeuralAnalysis
@@ -21,7 +22,7 @@ from .readers.choices import Choices
 from .readers.samples.api import read_samples
 from .readers.source import Item, Preview, Source, list_items, open_source, read_array, read_table
 from .readers.typed.entries import parse_cells
-from .readers.typed.pasted import parse_matrix
+from .readers.typed.pasted import critical_values, parse_matrix
 from .stats.advice import (
     Dominance,
     Suggestion,
@@ -63,6 +64,7 @@ __all__ = [
     "Dominance",
     "Drivers",
     "Duality",
+    "ExactSolution",
     "FittedDecoder",
     "InputError",
     "Item",
@@ -93,6 +95,7 @@ __all__ = [
     "analyse_activity",
     "biplot",
     "covariance_route",
+    "critical_values",
     "decoder_offers",
     "dominant_variable",
     "drivers",
@@ -112,6 +115,7 @@ __all__ = [
     "parse_matrix",
     "pca",
     "potent_null",
+    "principal_angles",
     "project_category",
     "project_rows",
     "project_variables",

@@ -46,7 +46,8 @@ def edit(fresh: Dataset) -> Dataset:
     state.go_on_with(edited)
     with following(edited):
         # A copy's settings name the rows of the matrix that it is made from.
-        edited.named_in = dataset.table
+        with suppress(Unreadable):
+            edited.named_in = dataset.samples
         edited.rewrite(fresh)
     return edited
 
@@ -112,6 +113,8 @@ def _apply(typed: str) -> None:
     if table is None:
         return
     old.draft = None
+    if table.column_labels and not algebra_of(fresh):
+        fresh.answers = {}  # Pasted from a spreadsheet, it may be a lab table like any file.
     with suppress(Unreadable):
         if _as_text(old) and is_small_change(old.table, table):
             edit(fresh)

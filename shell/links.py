@@ -51,6 +51,8 @@ def query_of(dataset: Dataset) -> str:
     if others:
         raise NoLink("A link holds one matrix, and this view uses several.")
     try:
+        if dataset.reading.choices.roles or (state.page == "pca" and not dataset.is_plain):
+            raise NoLink("A link cannot hold this table's roles or sample sheet. Save the workspace instead.")
         given = {"example": dataset.example_id} if dataset.example_id else _matrix(dataset)
     except Unreadable:
         raise NoLink("There is no matrix to link to.") from None

@@ -9,6 +9,7 @@ import streamlit as st
 from fourspaces.core import Table
 
 from . import assets
+from .algebra import values_of
 from .dataset import Dataset
 from .session import session
 
@@ -74,7 +75,7 @@ def _matrix_of(dataset: Dataset, table: Table) -> list[str]:
             f"table = EXAMPLES[{dataset.example_id!r}].load()",
         ]
     if is_plain and dataset.text:
-        return [f"table = {call('core.parse_matrix', repr(dataset.text))}"]
+        return [f"table = {call('core.parse_matrix', repr(dataset.text), **values_of(dataset))}"]
     labels = {
         "row_labels": table.row_labels,
         "column_labels": table.column_labels,

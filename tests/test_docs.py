@@ -30,6 +30,7 @@ def test_the_api_examples():
     ("page", "expression", "expected"),
     [
         ("input.md", "file.table('X').shape", (200, 58)),
+        ("lab-tables.md", "result.scores.shape, proteins.shape", ((8, 7), (16, 1054))),
         ("pca.md", "result.scores.shape", (330, 6)),
         ("potent-null.md", "analysis.variance.rank", 2),
     ],
@@ -38,6 +39,8 @@ def test_the_scripts(page, expression, expected, shared, tmp_path, monkeypatch):
     shutil.copy(shared / "awkward/wheat.mat", tmp_path)
     shutil.copy(shared / "awkward/Table_S1_to_S4.xlsx", tmp_path / "oxides.xlsx")
     shutil.copy(shared / "tables/penguins_raw.csv", tmp_path)
+    for name in ("airway_rawcounts.csv", "airway_metadata.csv", "proteinGroups.txt"):
+        shutil.copy(shared / "lab" / name, tmp_path)
     monkeypatch.chdir(tmp_path)
     names = {}
     exec("\n".join(re.findall(r"```python\n(.*?)```", read(page), re.S)) + f"\nfound = {expression}", names)

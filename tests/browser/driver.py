@@ -146,6 +146,13 @@ class Visitor:
             button.click()
         return Path(saved.value.path())
 
+    def export(self, index=0):
+        """The path of the CSV from the menu under one of the tables on show."""
+        self.page.get_by_role("button", name="Export").filter(visible=True).nth(index).click()
+        path = self.download(self.page.get_by_role("button", name="Save as CSV"))
+        self.page.keyboard.press("Escape")
+        return path
+
     def scene(self, name):
         return self.page.locator(f"[data-scene={name}]")
 

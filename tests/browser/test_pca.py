@@ -175,7 +175,7 @@ def test_the_lasso_selects_among_all_rows_not_only_those_drawn(visit, tmp_path):
         user.page.mouse.move(*corner, steps=4)
     user.page.mouse.up()
     user.page.get_by_text("1,000 rows selected, of 6,000.").wait_for()
-    saved = user.settle().download(user.page.locator(".st-key-csv-pca-selection button"))
+    saved = user.settle().export()
     rows = list(csv.reader(saved.read_text("utf-8-sig").splitlines()))
     assert [row[0] for row in rows[1:]] == [f"row {number}" for number in range(1, 1_001)]
     assert "5,000 rows × 4" in user.click("Exclude them").text

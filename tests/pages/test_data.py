@@ -101,6 +101,13 @@ def test_one_change_moves_no_other_guess():
     assert "5 samples (columns) × 4 genes; set aside: Start." in page.go("pca").text
 
 
+def test_a_pasted_lab_table_gets_roles_and_a_link_is_taken_as_written():
+    page = Page("pca").type(GENES.decode())
+    assert "4 samples (columns) × 4 genes; set aside: Start, Length." in page.text and not page.link
+    assert "4 rows × 6 variables" in Page("pca", A=GENES.decode()).text
+    assert Page("pca").type("id,a,b\nx,1,2\ny,3,5\nz,4,4").link
+
+
 def test_a_question_holds_back_the_headline_and_previews_each_answer():
     page = Page("pca").upload("mir.csv", b"ARN,x1,y1,x2,y2\np,12,13,41,2\nq,30,28,4,9\nr,1,2,2,30")
     assert "Are the samples in the rows or in the columns?" in page.text and not page.scenes

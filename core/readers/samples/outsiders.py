@@ -7,7 +7,7 @@ import numpy as np
 from ...decisions import Kind
 from ...errors import Question
 from ...phrases import counted, listing, shorten
-from ...table import Array
+from ...table import Array, Table
 from ..tables.labels import DATE
 from ..tables.tabulate import Draft
 from .families import affix_families, last_number, numbered_runs, numbered_sets, parallel_families
@@ -65,23 +65,28 @@ def _one_family(draft: Draft) -> Finding:
     verdict = orientation(draft, family if len(family) > 2 else None)
     if len(family) < 3:
         return _odd_first_columns(draft) if verdict in (Verdict.COLUMNS, Verdict.OPEN) else None
-    if verdict is Verdict.COLUMNS:
-        outsiders = _unlike_samples(table.values, family)
-    else:
-        family, outsiders = numbered, _unlike_measurements(names, table.values, numbered)
+    outsiders = [] if verdict is Verdict.COLUMNS else _unlike_measurements(names, table.values, numbered)
+    if outsiders:
+        family, is_sure = numbered, 2 * len(numbered) > width
+        if not is_sure and (4 * len(family) < width or not _is_bookkeeping(table, outsiders)):
+            return None
+    elif verdict in (Verdict.COLUMNS, Verdict.OPEN):
+        outsiders, is_sure = _unlike_samples(table.values, family), verdict is Verdict.COLUMNS
     if not outsiders:
         return None
     ends = f"{shorten(names[family[0]], 24)} to {shorten(names[family[-1]], 24)}"
     guess = set_aside(draft, outsiders, Kind.OUTSIDERS, family=ends)
-    if verdict is Verdict.COLUMNS or 2 * len(family) > width:
+    if is_sure:
         return guess
-    # Columns that never change, or dates, are the marks of a form's own bookkeeping.
-    has_dates = any(DATE.match(cells[0]) for cells in table.annotations.values())
-    if 4 * len(family) < width or not (has_dates or level_counts(table.values[:, outsiders]).min() < 2):
-        return None
-    prompt = f"The columns {ends} form a family, and {listing([names[at] for at in outsiders], 3)} do not."
+    prompt = f"The columns {ends} form a family, unlike {listing([names[at] for at in outsiders], 3)}."
     readings = {f"only {ends}": guess.keywords, "all columns": {}}
     return Question("columns", f"{prompt} Which are the measurements?", readings)
+
+
+def _is_bookkeeping(table: Table, columns: list[int]) -> bool:
+    """Dates, and columns that never change, are the marks of what a form records beside its answers."""
+    has_dates = any(DATE.match(cells[0]) for cells in table.annotations.values())
+    return has_dates or level_counts(table.values[:, columns]).min() < 2
 
 
 def _unlike_samples(values: Array, family: list[int]) -> list[int]:

@@ -13,6 +13,7 @@ from .findings import Finding, Guess, first_options, roles_for
 from .profiles import level_counts, some_rows
 
 _MOST_LONG_COLUMNS = 12
+_MOST_VALUES = 4
 # In fewer rows, a measurement with a few values can fill a grid by chance.
 _LEAST_WITH_NUMERIC_KEY = 20
 
@@ -29,11 +30,12 @@ def long_table(draft: Draft) -> Finding:
     ):
         return None
     numbers = {name: column for column, name in enumerate(names)}
-    if np.sum(2 * level_counts(table.values) > len(some_rows(table.values))) > 4:
+    most_values = _MOST_VALUES if any(map(feature_noun, table.annotations)) else 1
+    if np.sum(2 * level_counts(table.values) > len(some_rows(table.values))) > most_values:
         return None
     keys = {name: Key.of(table.values[:, column]) for name, column in numbers.items()}
     keys |= {name: Key.of(cells) for name, cells in table.annotations.items()}
-    texts = [name for name in primary_keys(keys) if name not in numbers]
+    texts = [name for name in table.annotations if 1 < len(keys[name].levels) <= height / 2]
     free = [name for name in names if not any(keys[name].follows(keys[text]) for text in texts)]
     # Few different values, as of a rating, look like a key. Then the values stand last.
     values = [name for name in free if 2 * len(keys[name].levels) > height] or free[-1:]
@@ -44,6 +46,11 @@ def long_table(draft: Draft) -> Finding:
         return None
     cells = len(Key.joint([keys[name] for name in primary]).levels)
     is_full = cells >= 0.6 * np.prod([len(keys[name].levels) for name in primary], dtype=float)
+    values += [
+        name
+        for name in names
+        if name not in values and not any(keys[name].follows(keys[key]) for key in primary)
+    ]
     features = [name for name in primary if feature_noun(name)]
     if not is_full or 4 * cells < height or (not features and (len(values) > 1 or cells < height)):
         return None

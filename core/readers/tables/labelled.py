@@ -13,12 +13,13 @@ from .grid import as_text
 from .roles import Lines, Places
 
 _NAMES = "name"
+_NAMING = (Kind.LABEL_FIELD, Kind.LABEL_COLUMN, Kind.NUMERIC_LABELS)
 
 
 def places_of(table: Table) -> Places:
     rows, columns = _columns_of(table.transposed()), _columns_of(table)
     shape = [int(lines.measurements.max(initial=0)) + 1 for lines in (rows, columns)]
-    corner = next((one.facts["name"] for one in table.decisions if one.kind is Kind.LABEL_FIELD), "")
+    corner = next((one.facts["name"] for one in table.decisions if one.kind in _NAMING), "")
     return Places((shape[0], shape[1]), rows, columns, corner)
 
 

@@ -44,14 +44,21 @@ class Key:
         return np.array_equal(self.codes[other.firsts][other.codes], self.codes)
 
 
-def primary_keys(keys: Mapping[str, Key]) -> list[str]:
-    """Those that repeat and that no other implies, as a sample implies its group."""
-    repeating = [name for name, key in keys.items() if 1 < len(key.levels) <= 2 * len(key.codes) / 3]
-    found: list[str] = []
-    for name in sorted(repeating, key=lambda name: -len(keys[name].levels)):
-        if not any(keys[name].follows(keys[other]) for other in found):
-            found.append(name)
-    return [name for name in keys if name in found]
+def primary_keys(keys: Mapping[str, Key], kept: str | None = None) -> list[str]:
+    """Those that repeat, less any that the rest can do without, as they can a sample's group. `kept` stays."""
+    found = [
+        name for name, key in keys.items() if 1 < len(key.levels) <= 2 * len(key.codes) / 3 or name == kept
+    ]
+
+    def combinations(names: list[str]) -> int:
+        return len(Key.joint([keys[name] for name in names]).levels) if names else 0
+
+    needed = combinations(found)
+    for name in sorted(found[::-1], key=lambda name: len(keys[name].levels)):
+        rest = [other for other in found if other != name]
+        if name != kept and combinations(rest) == needed:
+            found = rest
+    return found
 
 
 def pivot(table: Table, across: str) -> Table:
@@ -63,7 +70,7 @@ def pivot(table: Table, across: str) -> Table:
         raise InputError(f"A long table has one column of measurements, but this has {found}.")
     keys = {name: Key.of(cells) for name, cells in table.annotations.items()}
     columns = keys[across]
-    down = primary_keys({name: key for name, key in keys.items() if not key.follows(columns)})
+    down = [name for name in primary_keys(keys, across) if name != across]
     if not down:
         raise InputError(f"No other column repeats beside “{across}”, so nothing names the rows.")
     rows = Key.joint([keys[name] for name in down])
@@ -82,21 +89,29 @@ def pivot(table: Table, across: str) -> Table:
     if counts.max() > 1:
         decisions.append(decide(Kind.REPEATS_AVERAGED, keys=[*down, across]))
 
-    def at_firsts(names: Sequence[str], key: Key) -> dict[str, list[str]]:
-        firsts = key.firsts.tolist()
-        return {name: [table.annotations[name][row] for row in firsts] for name in names}
+    def describing(names: Sequence[str], lines: Key) -> dict[str, list[str]]:
+        """Those of these keys that have one level on each line, but for a slip, which is then listed too."""
+        found = {}
+        for name in names:
+            pairs = Key.joint([lines, keys[name]])
+            if len(pairs.levels) <= len(lines.levels) + len(lines.levels) // 4:
+                cells: list[list[str]] = [[] for _ in lines.levels]
+                for row in pairs.firsts.tolist():
+                    cells[lines.codes[row]].append(table.annotations[name][row])
+                found[name] = [" / ".join(filter(None, texts)) for texts in cells]
+        return found
 
     others = [name for name in keys if name != across and [name] != down]
     names = [str(level) for level in columns.levels]
     wide = Table(
         (sums / np.where(counts, counts, np.nan)).reshape(shape),
-        [" ".join(parts) for parts in zip(*at_firsts(down, rows).values(), strict=True)],
+        [" ".join(parts) for parts in zip(*describing(down, rows).values(), strict=True)],
         names,
-        at_firsts([name for name in others if keys[name].follows(rows)], rows),
+        describing(others, rows),
         decisions,
         table.precision,
         below_limit=below,
-        column_annotations=at_firsts([name for name in others if keys[name].follows(columns)], columns),
+        column_annotations=describing(others, columns),
     )
     try:
         return wide.take_columns(np.argsort(np.array(names, float), kind="stable"))

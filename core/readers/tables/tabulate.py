@@ -350,9 +350,11 @@ class Plan:
             is_guess = self.given.label_column is None and self.inside[label] and label not in self.dates
             is_guess = is_guess and not self.is_given[label]
             if is_guess and not self.words[label] and not self._counts_rows(label):
-                yield decide(Kind.NUMERIC_LABELS, [letters(label)], [{"label_column": ""}])
+                yield decide(
+                    Kind.NUMERIC_LABELS, [letters(label)], [{"label_column": ""}], name=self.names[label]
+                )
             else:
-                yield decide(Kind.LABEL_COLUMN, [letters(label)])
+                yield decide(Kind.LABEL_COLUMN, [letters(label)], name=self.names[label])
         if self.textual:
             yield about(Kind.TEXT_COLUMNS, self.textual)
         if self.dates:

@@ -209,6 +209,22 @@ def test_a_long_table_is_pandas_pivot(seed):
     assert table.annotations["Gewicht"] == [str(20 + wide.index.get_loc(name)) for name in table.row_labels]
 
 
+def test_a_slip_in_a_long_tables_group_is_shown():
+    rows = [
+        f"{sample},{sample[0]},{gene},{k}.{sample[1]}{ord(sample[0])}"
+        for k, gene in enumerate("xyz")
+        for sample in ("a1", "a2", "b1", "b2")
+    ]
+    table = read("\n".join(["sample,group,gene,value", *rows]).replace("b2,b,y", "b2,bb,y"))
+    assert table.shape == (4, 3) and table.annotations["group"] == ["a", "a", "b", "b / bb"]
+
+
+def test_outsiders_beside_replicates_are_asked_about_where_nothing_else_speaks():
+    text = "Kennung,Länge,wt_1,wt_2,ko_1,ko_2\np,900,12,13,41,39\nq,4000,30,28,4,5\nr,750,1,2,2,1\n"
+    question = asked(text)
+    assert read(text, answers={"columns": question.options[0], "samples": "columns"}).shape == (4, 3)
+
+
 def test_repeats_in_a_long_table_are_averaged_only_when_asked():
     text = "sample,gene,Ct\n" + "".join(
         f"{s},{g},{k + r}.5\n" for k, s in enumerate("abc") for g in "xy" for r in (0, 2)
@@ -312,7 +328,7 @@ def test_given_roles(kind):
     table = source.table(roles={"C": "name", "B": "ignored", "3": "ignored"})
     assert table.values.tolist() == [[1.5, 2], [0.5, 1]]
     assert table.row_labels == (["007", "009"] if kind == "sheet" else ["7", "9"])
-    assert table.annotations == {"id" if kind == "sheet" else "name": ["a", "c"]}
+    assert table.annotations == {"id": ["a", "c"]}
     assert source.table(roles={"2": "annotation"}, transpose=True).annotations == {
         "a": ["007" if kind == "sheet" else "7", "1.5", "2"]
     }
