@@ -23,7 +23,10 @@ def naming_column(texts: Mapping[Key, list[str]]) -> Key | None:
 
 
 def is_naming(column: list[str]) -> bool:
-    return 3 * len(set(map(str.casefold, column[:10_000])) - {""}) > 2 * len(column[:10_000])
+    """Whether most entries differ. The start is not enough: a long table lists every gene before it repeats one."""
+    start = column[:10_000]
+    is_varied = 3 * len(set(map(str.casefold, start)) - {""}) > 2 * len(start)
+    return is_varied and (len(column) == len(start) or 3 * len(set(column)) > 2 * len(column))
 
 
 def merge_case_variants(column: list[str], decisions: list[Decision]) -> list[str]:

@@ -54,7 +54,8 @@ def primary_keys(keys: Mapping[str, Key], kept: str | None = None) -> list[str]:
         return len(Key.joint([keys[name] for name in names]).levels) if names else 0
 
     needed = combinations(found)
-    for name in sorted(found[::-1], key=lambda name: len(keys[name].levels)):
+    # Of two that say the same, the first stays.
+    for name in sorted(found, key=lambda name: (len(keys[name].levels), -list(keys).index(name))):
         rest = [other for other in found if other != name]
         if name != kept and combinations(rest) == needed:
             found = rest

@@ -157,7 +157,7 @@ class Plan:
         values = self.grid.numbers[self.rows[:10_000], column]
         with np.errstate(all="ignore"):
             fits = self.words[column] or not np.any(values % 1 > 0) or is_ordered(values)
-        return bool(fits) and is_naming(self.grid.text(self.rows[:10_000], column))
+        return bool(fits) and is_naming(self._column_text(column))
 
     def _is_index(self, column: int, inside: NDArray[np.bool_]) -> bool:
         return self.filled[column] == len(self.rows) and not (self.given.cells and inside.sum() == 1)

@@ -209,6 +209,11 @@ def test_a_long_table_is_pandas_pivot(seed):
     assert table.annotations["Gewicht"] == [str(20 + wide.index.get_loc(name)) for name in table.row_labels]
 
 
+def test_a_long_table_may_list_many_genes_before_it_repeats_one():
+    rows = (f"{sample},g{gene},{gene % 97}.{ord(sample)}" for sample in "abc" for gene in range(11_000))
+    assert read("\n".join(["sample,gene id,value", *rows])).shape == (3, 11_000)
+
+
 def test_a_slip_in_a_long_tables_group_is_shown():
     rows = [
         f"{sample},{sample[0]},{gene},{k}.{sample[1]}{ord(sample[0])}"
