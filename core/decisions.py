@@ -100,6 +100,7 @@ class Kind(Enum):
 
     MATRIX = _SHOWN, "{rows} × {columns}{aside:aside}."
     SAMPLES = _SHOWN, "{count} ({side}) × {size:,} {noun}{aside:aside}."
+    ARRANGED = _SHOWN, "{description}"
     COVARIANCES = _SHOWN, "The correlations or covariances of {size:,} variables, with no samples."
     CODES = _ROUTINE, "Whole numbers under a name for IDs or groups are no measurements: {names}."
     SERIAL_NUMBERS = _ROUTINE, "Numbers that count or name the rows are no measurements: {names}."

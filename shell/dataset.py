@@ -19,6 +19,8 @@ from fourspaces.core.readers.samples.reading import AS_GIVEN, AS_WRITTEN, Readin
 from fourspaces.core.readers.samples.sheets import SampleSheet
 from fourspaces.core.readers.tables.overview import Overview
 from fourspaces.core.spikes.arranged import Arranged
+from fourspaces.core.spikes.arrangement import Arrangement, Offer
+from fourspaces.core.spikes.reading import RecordingReading
 from fourspaces.core.table import Side
 
 from .internals import is_in_callback
@@ -50,7 +52,8 @@ class Dataset:
     item, choices: as `read_table` takes them, but `rows` and `columns` hold names, as the user typed them.
     settings: by page and then by name, as text. The page "" has those that hold on every page.
     answers: as `read_samples` takes them. By default nothing is guessed, as for an example or a link.
-    sheet: the dataset that is its sample sheet.
+    sheet: the dataset that is its sample sheet or, for a raw recording, its table of trials.
+    arrangement: how a raw recording is aligned, binned and averaged.
     id: by which another dataset's settings can refer to this one.
     draft: text typed over this matrix that gives no matrix yet.
     named_in: while a change of reading gives no matrix, the last one, whose names the settings use.
@@ -64,6 +67,7 @@ class Dataset:
     id: str = field(default_factory=new_id)
     answers: dict[str, str] = field(default_factory=AS_WRITTEN.copy)
     sheet: "Dataset | None" = None
+    arrangement: Arrangement = field(default_factory=Arrangement)
     draft: str | None = None
     named_in: Table | None = None
     results: Results = field(default_factory=Results)
@@ -122,12 +126,26 @@ class Dataset:
     @property
     def reading(self) -> Reading:
         """The table with its roles. Raises `Unreadable` if there is none, as do the next three."""
+        if recording := self.recording:
+            return self.cached(RecordingReading.of, recording)
         return self._unless_unreadable(_read, self._whole, self.item, self.answers, self.keywords)
 
     @property
     def recording(self) -> Arranged | None:
         """The spikes, arranged, if it is a raw recording. Raises `Unreadable` while a question about it is open."""
-        return None
+        return self._of_spikes(IsolatedSource.recording, "Binning the spikes…")
+
+    @property
+    def offer(self) -> Offer | None:
+        """What a raw recording can be aligned to and grouped by."""
+        return self._of_spikes(IsolatedSource.offer, "Reading…")
+
+    @property
+    def is_recording(self) -> bool:
+        """Whether it is settled that the file holds spikes, though they may give no result as they are arranged."""
+        with suppress(Unreadable):
+            return self._has_spikes
+        return False
 
     @property
     def table(self) -> Table:
@@ -137,6 +155,8 @@ class Dataset:
     @property
     def samples(self) -> Table:
         """The table that PCA analyses, with a row for each sample."""
+        if recording := self.recording:
+            return recording.samples
         return self._unless_unreadable(Reading.samples, self.reading, self._sheet_cells)
 
     @property
@@ -153,6 +173,8 @@ class Dataset:
     @property
     def as_given(self) -> Reading:
         """The reading with no role guessed, for a page that gives columns roles of its own."""
+        if self.recording:
+            return self.reading
         with suppress(Unreadable):
             # The positions in a cut count among the guessed measurements.
             if self.reading.choices.roles == self.choices.get("roles") or self.choices != self.uncut_choices:
@@ -234,6 +256,18 @@ class Dataset:
         return edited
 
     @property
+    def _has_spikes(self) -> bool:
+        return self.is_file and self._unless_unreadable(
+            _has_spikes, self.source, self.item, self.answers, self.uncut_choices
+        )
+
+    def _of_spikes(self, member: Callable[..., T | None], doing: str) -> T | None:
+        if not self._has_spikes:
+            return None
+        arguments = self.source, self.item, self.answers, self._sheet_cells, self.arrangement
+        return self._unless_unreadable(member, *arguments, doing=doing, **self.uncut_choices)
+
+    @property
     def _sheet_cells(self) -> SampleSheet | None:
         return self.sheet.sample_sheet if self.sheet else None
 
@@ -243,9 +277,11 @@ class Dataset:
             return self.source
         return self._unless_unreadable(_source_of, self.origin)
 
-    def _unless_unreadable(self, function: Callable[..., T], *arguments: Any, doing: str = "Reading…") -> T:
+    def _unless_unreadable(
+        self, function: Callable[..., T], *arguments: Any, doing: str = "Reading…", **keywords: Any
+    ) -> T:
         try:
-            return self.cached(function, *arguments, doing=doing)
+            return self.cached(function, *arguments, doing=doing, **keywords)
         except InputError as error:
             raise Unreadable(str(error), error if isinstance(error, Question) else None) from None
 
@@ -268,6 +304,12 @@ def _read(whole: Whole, item: str | None, answers: dict[str, str], keywords: dic
             names: Any = [f"{noun} {place + 1}" for place in Axis(2**31).positions(keywords[side])]
             table = replace(table, **{f"{noun}_labels": names})
     return replace(reading, table=table)
+
+
+def _has_spikes(
+    source: IsolatedSource, item: str | None, answers: dict[str, str], choices: dict[str, Any]
+) -> bool:
+    return source.offer(item, answers, None, Arrangement(), **choices) is not None
 
 
 def _read_as_given(

@@ -76,6 +76,7 @@ def _sheet_buttons(sheet: Dataset) -> None:
     workspace = session().workspace
     titles = workspace.titles()
     others = [one for one in workspace.datasets if one.data and one is not sheet and one.sheet is not sheet]
+    others = [one for one in others if not one.is_recording]
     for dataset in others[-_MOST_SHEET_BUTTONS:] if sheet.data and not sheet.sheet else ():
         label = f"Use it as the sample sheet of {text.plain(titles[dataset.id])}"
         st.button(label, on_click=sample_sheets.attach, args=(dataset, sheet))
@@ -86,7 +87,9 @@ def decisions(dataset: Dataset) -> None:
     state = session()
     made = state.shown.decisions
     with suppress(Unreadable):
-        made = [dataset.reading.summary, *dataset.table.decisions] if made is None else made
+        if made is None:
+            summary = dataset.reading.summary
+            made = [summary, *(one for one in dataset.table.decisions if one is not summary)]
         # A picture, or a matrix that is used just as it was typed, needs no account of what was taken.
         if dataset.is_image or (not dataset.is_file and dataset.is_plain):
             made = [decision for decision in made if decision.kind not in _SUMMARIES]

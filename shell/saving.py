@@ -17,6 +17,7 @@ from fourspaces.core.limits import MAX_FILE_BYTES
 from fourspaces.core.readers.formats.stored import unpacking
 from fourspaces.core.readers.isolated import IsolatedSource
 from fourspaces.core.readers.samples.reading import AS_WRITTEN
+from fourspaces.core.spikes.arrangement import Arrangement
 
 from .dataset import Dataset, new_id
 from .origins import File, Origin
@@ -40,9 +41,10 @@ class SavedDataset(Struct):
     item: str | None
     choices: Choices
     settings: dict[str, dict[str, str]]
-    # Version 1 has neither, and guessed no roles.
+    # Version 1 has none of these, and guessed no roles.
     answers: dict[str, str] = msgspec.field(default_factory=AS_WRITTEN.copy)
     sheet: str | None = None
+    arrangement: Arrangement = msgspec.field(default_factory=Arrangement)
 
     def __post_init__(self) -> None:
         if not all(isinstance(side, str | None) for side in (self.choices.rows, self.choices.columns)):
@@ -164,6 +166,7 @@ def merge(saved: Saved, files: Mapping[str, bytes], workspace: Workspace) -> Dat
             settings,
             renumbered(record.id),
             record.answers,
+            arrangement=record.arrangement,
         )
         if dataset.is_gone:
             dataset.data = files.get(record.id)
@@ -185,6 +188,7 @@ def _record(dataset: Dataset) -> SavedDataset:
         settings,
         dataset.answers,
         dataset.sheet.id if dataset.sheet else None,
+        dataset.arrangement,
     )
 
 

@@ -7,6 +7,7 @@ from typing import Any
 import streamlit as st
 
 from fourspaces.core import Table
+from fourspaces.core.spikes.finding import OF_CELLS
 
 from . import assets
 from .algebra import values_of
@@ -33,6 +34,8 @@ def call(function: str, *code: str, **values: Any) -> str:
 
 def table_of(dataset: Dataset) -> list[str]:
     """Lines that set `table` to the dataset's matrix, with no role guessed."""
+    if dataset.recording:
+        return [*recording_of(dataset), "table = recording.table"]
     if dataset.is_file:
         keywords = dataset.as_given.choices.keywords()
         return [*_imports(dataset), f"table = {call('core.read_table', *_file(dataset), **keywords)}"]
@@ -41,6 +44,8 @@ def table_of(dataset: Dataset) -> list[str]:
 
 def samples_of(dataset: Dataset) -> list[str]:
     """Lines that set `table` to the dataset's samples."""
+    if dataset.recording:
+        return [*recording_of(dataset), "table = recording.samples"]
     sheet = dataset.sheet
     if not dataset.is_file or (sheet and (sheet.item or not sheet.is_file)):
         return _matrix_of(dataset, dataset.samples)
@@ -52,8 +57,20 @@ def samples_of(dataset: Dataset) -> list[str]:
 
 def recording_of(dataset: Dataset) -> list[str]:
     """Lines that set `recording` to the dataset's `Arranged`."""
-    reading = call("read_recording", *_file(dataset))
-    return ["from fourspaces.core.spikes.api import read_recording", "", f"recording = {reading}"]
+    sheet, code = dataset.sheet, _file(dataset)
+    if sheet:
+        file, *item = _file(sheet)
+        code.append(f"trials=core.open_source({file}).sample_sheet({item[0]})" if item else f"trials={file}")
+    answers = {"answers": dataset.answers} if dataset.answers else {}
+    cells = {name: dataset.choices[name] for name in OF_CELLS if name in dataset.choices}
+    # The usual choices are written out, so that they can be seen and changed.
+    filled = dataset.offer.filled.keywords() if dataset.offer else {}
+    return [
+        *_imports(dataset, sheet),
+        "from fourspaces.core.spikes.api import read_recording",
+        "",
+        f"recording = {call('read_recording', *code, **answers, **filled, **cells)}",
+    ]
 
 
 def _file(dataset: Dataset) -> list[str]:

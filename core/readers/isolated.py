@@ -5,6 +5,8 @@ from typing import Any, Unpack
 
 import psutil
 
+from ..spikes.arranged import Arranged
+from ..spikes.arrangement import Arrangement, Offer
 from ..table import Array, Table
 from .choices import ChoiceKeywords, Choices, takes_choices
 from .processes import POOL, Caps
@@ -56,6 +58,26 @@ class IsolatedSource:
         self, item: str | None, answers: Mapping[str, str], **choices: Unpack[ChoiceKeywords]
     ) -> Reading:
         return self._ask("reading", item, answers, **choices)
+
+    def recording(
+        self,
+        item: str | None,
+        answers: Mapping[str, str],
+        trials: SampleSheet | None,
+        arrangement: Arrangement,
+        **choices: Unpack[ChoiceKeywords],
+    ) -> Arranged | None:
+        return self._ask("recording", item, answers, trials, arrangement, **choices)
+
+    def offer(
+        self,
+        item: str | None,
+        answers: Mapping[str, str],
+        trials: SampleSheet | None,
+        arrangement: Arrangement,
+        **choices: Unpack[ChoiceKeywords],
+    ) -> Offer | None:
+        return self._ask("offer", item, answers, trials, arrangement, **choices)
 
     def glimpse(
         self, item: str | None, answers: Mapping[str, str], **choices: Unpack[ChoiceKeywords]

@@ -19,6 +19,9 @@ import psutil
 
 from ..decisions import Decision, Kind
 from ..errors import InputError, Question
+from ..spikes.arranged import Arranged, Output
+from ..spikes.arrangement import Arrangement, Offer
+from ..spikes.reading import RecordingReading
 from ..table import Table
 from .choices import Choices
 from .samples.orientation import Verdict
@@ -37,6 +40,7 @@ _RESULT_TYPES = {
     for kinds in (
         (Choices, Decision, Fraction, InputError, Item, Kind, Preview, Table),
         (Overview, Question, Reading, SampleSheet, Span, Verdict),
+        (Arranged, Arrangement, Offer, Output, RecordingReading),
     )
     for kind in kinds
 }
@@ -51,8 +55,11 @@ class Caps:
     memory: float
 
 
-class _Answers(pickle.Unpickler):
-    """Reads what our own worker wrote, and builds only the readers' result types and arrays."""
+class Messages(pickle.Unpickler):
+    """Reads what our own processes wrote, and builds only arrays and the readers' types.
+
+    These go by name, as the two processes import them from different packages.
+    """
 
     def find_class(self, module: str, name: str) -> Any:
         if name in _RESULT_TYPES:
@@ -127,12 +134,12 @@ class Worker:
         self._child.wait()
 
     def _receive(self) -> Any:
-        rest, sizes = _Answers(self._child.stdout).load()
+        rest, sizes = Messages(self._child.stdout).load()
         # Arrays follow as raw bytes, into NumPy's own memory, which fills much faster than a bytearray.
         arrays = [np.empty(size, np.uint8) for size in sizes]
         if [self._child.stdout.readinto(array) for array in arrays] != sizes:
             raise EOFError
-        return _Answers(io.BytesIO(rest), buffers=arrays).load()
+        return Messages(io.BytesIO(rest), buffers=arrays).load()
 
     @staticmethod
     def _watch(process: psutil.Process, caps: Caps, done: threading.Event, passed: list[str]) -> None:

@@ -14,6 +14,13 @@ from ..decisions import Decision, Kind, decide, refusal
 from ..errors import InputError, Question
 from ..limits import MAX_FILE_BYTES
 from ..phrases import listing
+from ..spikes.arranged import Arranged
+from ..spikes.arrangement import Arrangement, Offer, offer
+from ..spikes.arranging import arrange
+from ..spikes.finding import OF_CELLS, find_spikes
+from ..spikes.raw import Spikes
+from ..spikes.reading import RecordingReading
+from ..spikes.trials import sheet_columns, with_trials
 from ..table import Array, Table
 from .choices import ChoiceKeywords, Choices, takes_choices
 from .formats.items import Frame, Given, Group, Standing, Stored
@@ -77,6 +84,7 @@ class Source:
 
     def __init__(self, data: bytes | Any) -> None:
         self._contents: dict[str, Stored]
+        self._last_spikes: tuple[object, Spikes | None] = None, None
         given: Any = data
         if isinstance(data, Table) or is_pandas(data):
             kind = Given if isinstance(data, Table) else Frame
@@ -137,9 +145,47 @@ class Source:
         >>> Source(b"batch,a,b\n1,5.5,2\n1,3.5,4\n2,1.5,7").reading().choices.roles
         {'A': 'annotation'}
         """
+        if recording := self.recording(item, answers, **choices):
+            if unused := Choices(**choices).keywords().keys() - set(OF_CELLS):
+                raise InputError(f"A recording is no table, so it takes no {listing(sorted(unused))}.")
+            return RecordingReading.of(recording)
         return read(
             partial(self._draft, item), Choices(**choices), answers or {}, partial(self._finish, item)
         )
+
+    @takes_choices
+    def recording(
+        self,
+        item: str | None = None,
+        answers: Mapping[str, str] | None = None,
+        trials: SampleSheet | None = None,
+        arrangement: Arrangement | None = None,
+        **choices: Unpack[ChoiceKeywords],
+    ) -> Arranged | None:
+        r"""The spikes, arranged as by `read_recording`. None if the numbers do not look like spikes.
+
+        >>> Source(b"a,b\n0,1\n1,0").recording() is None
+        True
+        """
+        spikes = self._spikes(item, answers or {}, trials, Choices(**choices))
+        return arrange(spikes, arrangement or Arrangement()) if spikes else None
+
+    @takes_choices
+    def offer(
+        self,
+        item: str | None = None,
+        answers: Mapping[str, str] | None = None,
+        trials: SampleSheet | None = None,
+        arrangement: Arrangement | None = None,
+        **choices: Unpack[ChoiceKeywords],
+    ) -> Offer | None:
+        r"""The events and conditions that `recording` can use, and its usual choices: also if it fails.
+
+        >>> Source(b"a,b\n0,1\n1,0").offer() is None
+        True
+        """
+        spikes = self._spikes(item, answers or {}, trials, Choices(**choices))
+        return offer(spikes, arrangement or Arrangement()) if spikes else None
 
     @takes_choices
     def glimpse(
@@ -237,6 +283,18 @@ class Source:
         ['1', '2.5']
         """
         return self._stored(item).labels()
+
+    def _spikes(
+        self, item: str | None, answers: Mapping[str, str], trials: SampleSheet | None, choices: Choices
+    ) -> Spikes | None:
+        """The last are kept, so that another window or bin width does not read them again."""
+        if self._last_spikes[0] != (key := (item, dict(answers), choices)):
+            stored = self._stored(item)
+            is_default = stored.name == self.default
+            found = find_spikes(self.format, self._contents, stored, is_default, answers, choices)
+            self._last_spikes = key, found
+        spikes = self._last_spikes[1]
+        return with_trials(spikes, sheet_columns(trials)) if spikes and trials else spikes
 
     def _draft(self, item: str | None, choices: Choices) -> Draft:
         try:

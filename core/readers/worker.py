@@ -12,6 +12,7 @@ import numpy as np
 from ..errors import InputError
 from ..table import Table
 from .formats.registry import FORMATS
+from .processes import Messages
 from .source import Source
 from .typed.pasted import parse_matrix
 
@@ -40,7 +41,7 @@ def main() -> None:
         row.import_opener()
     source: Source | None = None
     while requests.peek(1):
-        data, member, arguments, keywords = pickle.load(requests)
+        data, member, arguments, keywords = Messages(requests).load()
         try:
             if data is not None:
                 source = None  # The last file's memory is given back first.

@@ -12,10 +12,11 @@ from fourspaces.core.table import Array, Mask
 from ..numbers import percent, tidy
 from ..scene import Label, Mark, Pane
 from ..space import viewpoint
-from ..style import MUTED, PAPER, Trace, axis, faded, figure, literal
+from ..style import INK, MUTED, PAPER, Trace, axis, faded, figure, literal
 from .look import NAME_LENGTH as NAME_LENGTH
 from .look import Groups, Look, Shades, group_key
 from .look import sample as sample
+from .paths import Paths
 
 HEIGHT = 470
 ROW_NUMBER = "row"
@@ -25,6 +26,8 @@ HIDE = "hide"
 MOST_IN_A_LINE = 12
 # Labels are placed again on each frame while a 3-D box turns.
 _MOST_LABELS = {2: 500, 3: 80}
+# Up to this many points and trajectories, lines are bold and their start marks large.
+_MOST_BOLD, _MOST_LARGE_STARTS = 800, 20
 _SYMBOLS = {
     2: ("circle", "square", "diamond", "triangle-up", "cross", "x", "triangle-down"),
     3: ("circle", "square", "diamond", "cross", "circle-open", "square-open", "diamond-open"),
@@ -92,6 +95,8 @@ class Cloud:
     def add_rows(self, points: Array, look: Look, colour: str, name: str, is_listed: bool = False) -> None:
         """`points` follow `look.picks`. `colour` and `name` are for rows that are not coloured by anything."""
         groups, every = look.groups, np.ones(len(points), bool)
+        if look.paths:
+            self._add_paths(points, look, look.paths, colour)
         if groups and groups.is_listed:
             self._add_groups(points, look, groups)
         elif groups:
@@ -107,7 +112,11 @@ class Cloud:
                 self.add_key(
                     literal(title), marker={"color": MUTED, "size": 10, "symbol": self._symbol(rank)}
                 )
-        if len(look.picks) < look.total:
+        if look.paths:
+            self.add_key("start", marker=self._start_mark(MUTED))
+            if look.paths.note:
+                self.add_key(look.paths.note)
+        elif len(look.picks) < look.total:
             self.add_key(f"{len(look.picks):,} of {look.total:,} rows, at random")
         if look.labels:
             shown = np.flatnonzero(look.is_shown)
@@ -160,6 +169,30 @@ class Cloud:
     def _symbol(self, code: int) -> str:
         return _SYMBOLS[self.dim][code % len(_SYMBOLS[self.dim])]
 
+    def _start_mark(self, colour: str) -> Trace:
+        return {"color": colour, "size": 14 if self.dim == 2 else 7, "line": {"color": INK, "width": 2}}
+
+    def _add_paths(self, points: Array, look: Look, paths: Paths, colour: str) -> None:
+        """A line is grey where the colour of its points changes along it."""
+        groups = look.groups
+        parts: list[tuple[Mask, str, Trace]] = [
+            (np.ones(len(points), bool), MUTED if look.colour else colour, {})
+        ]
+        if groups and groups.is_listed and paths.are_alike(groups.codes):
+            parts = [
+                (groups.codes == code, groups.colours[code], {**groups.legend_entry(level)})
+                for code, level in enumerate(groups.levels)
+            ]
+        is_crowded = len(points) > _MOST_BOLD
+        width = (1 if is_crowded else 2.5) * (2 if self.dim == 3 else 1)
+        for part, tint, entry in parts:
+            line = {"color": tint, "width": width}
+            self.add(paths.line(points, part), "trajectory", mode="lines", line=line, **entry)
+        for part, tint, entry in parts:
+            mark = self._start_mark(tint)
+            mark["size"] *= 0.7 if np.count_nonzero(paths.is_start) > _MOST_LARGE_STARTS else 1
+            self.add(points[part & paths.is_start], "starts", marker=mark, **entry)
+
     def _add_groups(self, points: Array, look: Look, groups: Groups) -> None:
         names = groups.titles(NAME_LENGTH)
         # Bare numbers do not say what they count.
@@ -196,7 +229,9 @@ class Cloud:
         if self.dim == 2 and isinstance(paint["color"], str):
             # A see-through colour paints far faster than a see-through shape.
             marker |= {"color": faded(paint["color"], 0.8), "opacity": 1}
-        if self.dim == 2 and len(points) <= 500:
+        if look.paths:  # Beads on the line, which show its pace and give their time on hover.
+            marker["size"] = (5 if len(points) <= _MOST_BOLD else 3) * (0.5 if self.dim == 3 else 1)
+        elif self.dim == 2 and len(points) <= 500:
             marker["line"] = {"color": PAPER, "width": 0.5}
         if look.symbol:
             symbols = [self._symbol(look.symbol.ranks[code]) for code in look.symbol.codes[part].tolist()]

@@ -13,6 +13,7 @@ from fourspaces.core.table import Array, Indices, Mask
 
 from ..style import GROUP_COLOURS
 from .names import distinct_names
+from .paths import Paths, paths_of
 
 NAME_LENGTH = 28
 _HOVER_LENGTH = 50
@@ -78,6 +79,7 @@ class Look:
     labels: list[str] | None = None
     names_groups: bool = False
     selected: Mask | None = None
+    paths: Paths | None = None
 
     @property
     def groups(self) -> Groups | None:
@@ -101,6 +103,7 @@ def row_look(
     colours: Mapping[str, str] | None = None,
     hidden: Collection[str] = (),
     most: int | None = None,
+    path: str | None = None,
 ) -> Look:
     """How to draw the analysed rows.
 
@@ -113,9 +116,12 @@ def row_look(
         colours: as `#rrggbb`, by level of `colour`.
         hidden: levels of `colour` that are not drawn.
         most: how many rows to draw, at random. By default all of 3,000, and 2,000 of more.
+        path: an annotation. Each run of rows with one value of it is a trajectory, whose start is marked.
     """
     prepared, table = result.prepared, result.prepared.table
-    picks = sample(len(prepared.rows), most)
+    picks, paths = sample(len(prepared.rows), most), None
+    if path is not None:
+        picks, paths = paths_of(prepared.groups(path)[1], prepared.rows, most or ALL_DRAWN)
     rows = prepared.rows[picks].tolist()
     columns = [name for name in dict.fromkeys((colour, shade, symbol, labels)) if isinstance(name, str)]
     texts = {column: _texts(result, column, picks) for column in columns}
@@ -140,6 +146,7 @@ def row_look(
         symbols,
         written and distinct_names(written, NAME_LENGTH),
         group_names,
+        paths=paths,
     )
 
 

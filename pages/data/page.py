@@ -17,7 +17,7 @@ from fourspaces.shell.dataset import Dataset, Unreadable
 from fourspaces.shell.session import session
 from fourspaces.shell.settings import Choice, tab_setting
 
-from . import contents, reading, roles, toolbar
+from . import contents, layout, reading, recording, roles, toolbar
 from .reading import Survey
 
 EXAMPLE = "penguins"
@@ -28,7 +28,12 @@ COLOURS = Choice[Colouring](
     "colours", "Colours", {"whole": "One scale", "columns": "By column", "rows": "By row"}
 )
 TAB = tab_setting(
-    map="Heat map", matrix="The numbers", text="Annotations", contents="In the file", python="Python"
+    map="Heat map",
+    matrix="The numbers",
+    text="Annotations",
+    neurons="Neurons",
+    contents="In the file",
+    python="Python",
 )
 
 
@@ -38,16 +43,24 @@ def render(dataset: Dataset) -> None:
     with st.container():
         try:
             samples = dataset.samples
-            text.finding(_summary(dataset, samples), note=" ".join(_notes(dataset, samples)))
+            if arranged := dataset.recording:
+                text.finding(
+                    f"A recording of {counted(len(arranged.neurons), 'neuron')}.", note=arranged.description
+                )
+            else:
+                text.finding(_summary(dataset, samples), note=" ".join(_notes(dataset, samples)))
         except Unreadable as error:
             notices.unreadable(dataset, error)
-    toolbar.render(dataset, found)
-    # Where even the cells cannot be had, the message above already says why.
-    with st.container(), suppress(InputError):
-        if dataset.is_image:
-            _picture(dataset, dataset.table)
-        else:
-            roles.render(dataset)
+    if found and dataset.is_recording:
+        recording.controls(dataset)
+    else:
+        toolbar.render(dataset, found)
+        # Where even the cells cannot be had, the message above already says why.
+        with st.container(), suppress(InputError):
+            if dataset.is_image:
+                _picture(dataset, dataset.table)
+            else:
+                roles.render(dataset)
     if samples:
         text.note(" ".join(one.sentence for one in samples.decisions if _is_further_detail(one)))
         controls.tabs(TAB, _tabs(dataset, samples, found))
@@ -100,6 +113,12 @@ def _heat_map(dataset: Dataset, table: Table) -> None:
         scene.show_charts("data", dataset.cached(overview, table, colouring), height=360)
 
 
+def _contents(dataset: Dataset, found: Survey) -> None:
+    if dataset.is_recording:  # It has no toolbar.
+        layout.item_browser(dataset, found)
+    contents.items(found)
+
+
 def _tabs(dataset: Dataset, samples: Table, found: Survey | None) -> dict[str, Callable[[], None]]:
     # Annotations would push the numbers out of view, so they have a tab of their own. The CSV has both.
     tabs: dict[str, Callable[[], None]] = {
@@ -107,11 +126,14 @@ def _tabs(dataset: Dataset, samples: Table, found: Survey | None) -> dict[str, C
     }
     if not dataset.is_image:
         tabs["map"] = partial(_heat_map, dataset, samples)
-    if samples.annotations:
+    if arranged := dataset.recording:
+        tabs["map"] = partial(_heat_map, dataset, arranged.table)
+        tabs["neurons"] = partial(recording.neurons, dataset, arranged)
+    elif samples.annotations:
         words = replace(samples, values=samples.values[:, :0], column_labels=None)
         tabs["text"] = partial(tables.show, "annotations", words)
     if found:
         if len(found.items) > 1:
-            tabs["contents"] = partial(contents.items, found)
+            tabs["contents"] = partial(_contents, dataset, found)
         tabs["python"] = lambda: snippet.show(snippet.script(snippet.samples_of(dataset)))
     return tabs

@@ -8,6 +8,8 @@ from fourspaces.core.names import Axis
 from fourspaces.core.readers.isolated import IsolatedSource
 from fourspaces.core.readers.samples.orientation import SAMPLES
 from fourspaces.core.readers.samples.reading import AS_GIVEN, AS_WRITTEN
+from fourspaces.core.spikes.arrangement import Arrangement
+from fourspaces.core.spikes.questions import LOOK_FOR_SPIKES, SPIKES
 from fourspaces.core.table import Side
 from fourspaces.shell.dataset import Dataset, Unreadable, axes_of
 from fourspaces.shell.editing import places_of
@@ -107,11 +109,30 @@ def transpose(is_on: bool) -> None:
 
 def start_over() -> None:
     dataset = session().dataset
+    dataset.arrangement = Arrangement()
     change(_first_answers(dataset), **dict.fromkeys(dataset.choices))
 
 
 def is_changed(dataset: Dataset) -> bool:
-    return bool(dataset.choices) or dataset.answers != _first_answers(dataset)
+    return bool(dataset.choices or dataset.arrangement.keywords()) or dataset.answers != _first_answers(
+        dataset
+    )
+
+
+def look_for_spikes() -> None:
+    """Take numbers for spikes that did not look like them. It is refused if they cannot be."""
+    state = session()
+    dataset, before = state.dataset, state.dataset.answers
+    dataset.answers = answers = {name: before[name] for name in before.keys() - {SPIKES}} | LOOK_FOR_SPIKES
+    try:
+        _ = dataset.recording
+    except Unreadable as error:
+        if not error.question:
+            state.refuse(str(error))
+            return
+    finally:
+        dataset.answers = before
+    change(answers)
 
 
 def _first_answers(dataset: Dataset) -> dict[str, str]:

@@ -44,6 +44,9 @@ def render(dataset: Dataset, found: Survey | None) -> None:
                 st.button(
                     "Read the text as cells", on_click=opening.read_as_cells, args=(dataset.text,), help=about
                 )
+            if found and not dataset.is_image:
+                about = "For lists of spike times or a raster, which are then binned into rates."
+                st.button("Read it as spikes", on_click=reading.look_for_spikes, help=about)
         if reading.is_changed(dataset):
             label = "Back to the guesses" if dataset.is_file else "Back to the original"
             st.button(label, on_click=reading.start_over, type="tertiary")

@@ -7,6 +7,7 @@ import streamlit as st
 from fourspaces.core import PCA, InputError
 from fourspaces.figures.pca.variables import MOST_NAMED
 from fourspaces.figures.scene import Scene
+from fourspaces.pages.data import recording
 from fourspaces.shell import controls, scene, snippet, tables, text
 from fourspaces.shell.dataset import Dataset
 from fourspaces.shell.session import session
@@ -24,6 +25,7 @@ from . import (
     profiles,
     results,
     selection,
+    steps,
     subspaces,
 )
 from .fitted import Fitted
@@ -42,6 +44,7 @@ TAB = tab_setting(
     loadings="Loadings",
     profiles="Profiles",
     outliers="Outliers",
+    neurons="Neurons",
     tables="Tables",
     tools="Other tools",
     python="Python",
@@ -55,12 +58,17 @@ def render(dataset: Dataset) -> None:
         return
     # Words that come and go stand below the toolbar, so that they never move an open popover.
     heading = st.container(gap=None)
-    teaches = not dataset.is_private
+    teaches, arranged = not dataset.is_private, dataset.recording
     try:
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            if arranged:
+                # Rates in bins of a second are whole numbers, but no counts of genes.
+                dataset.settings.setdefault("pca", {}).setdefault(steps.KIND.name, "measurements")
+                with st.popover("Arrange"):
+                    recording.controls(dataset)
             fitted, checks = preprocessing.analyse(dataset)
             fitted, result = plot_controls.with_flips(fitted), fitted.result
-            view = _choose_view(result)
+            view = _choose_view(result, bool(arranged))
             picture = view.draw(fitted)
             if teaches:
                 with st.container(horizontal_alignment="right"):
@@ -73,7 +81,8 @@ def render(dataset: Dataset) -> None:
             text.problem(str(refusal))
         return
     components = picture.components or list(range(min(2, result.k)))
-    driver = findings.find_driver(fitted)
+    # Neurons share one unit, and their total rate is signal.
+    driver = None if arranged else findings.find_driver(fitted)
     with heading:
         # The turned line has a PC1 of its own.
         about = [] if view is VIEWS["turn"] else components
@@ -110,16 +119,18 @@ def _tabs(fitted: Fitted, picture: Picture, components: list[int]) -> None:
     usual = "variables" if len(result.variables) > max(MOST_NAMED, len(result.rows)) else "scree"
     if fitted.dataset.is_private and drivers.has_annotations(fitted):
         usual = "drivers"
+    if arranged := fitted.dataset.recording:
+        usual, panels["neurons"] = "scree", partial(recording.neurons, fitted.dataset, arranged)
     controls.tabs(TAB.given(default=usual), panels)
 
 
-def _choose_view(result: PCA) -> View:
+def _choose_view(result: PCA, has_trajectories: bool) -> View:
     """Only the views that this analysis can fill are offered. The usual one goes by the table's width."""
     offered = {name: view.title for name, view in VIEWS.items() if view.is_offered(result)}
     table = result.prepared.table
     is_drawable = table.shape[1] <= 3 and not table.annotations
     usual = "overlay" if is_drawable else "biplot" if table.shape[1] <= _MOST_IN_A_BIPLOT else "scores"
-    setting = VIEW.given(options=offered, default=usual)
+    setting = VIEW.given(options=offered, default="scores" if has_trajectories else usual)
     return VIEWS[
         controls.buttons(setting, label_visibility="collapsed") if len(offered) > 1 else setting.get()
     ]

@@ -9,6 +9,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from fourspaces.core import PCA, suggest_groups
 from fourspaces.core.readers.tables.headings import is_group
+from fourspaces.core.spikes.arranged import CONDITION, TIME
 from fourspaces.core.stats.codes import annotation_numbers, group_columns
 from fourspaces.figures.pca.cloud import MOST_IN_A_LINE, component_title
 from fourspaces.figures.pca.look import ALL_DRAWN, LARGE_SAMPLE, MOST_LISTED, Look, row_look
@@ -112,6 +113,8 @@ def colour_column(fitted: Fitted) -> str | int | None:
     """Draw the list of colourings. Gives a text column's name, or a numeric column's position."""
     table, texts = fitted.dataset.samples, _text_columns(fitted)
     usual = fitted.dataset.cached(suggest_groups, table)
+    if recording := fitted.dataset.recording:
+        usual = CONDITION if len(recording.conditions) > 1 else TIME
     setting = COLOUR.given(
         others={"none": "No colour"} | texts,
         columns=[column for column in range(table.shape[1]) if table.column_name(column) not in texts],
@@ -129,12 +132,13 @@ def look(
     A busy picture has room for fewer names.
     """
     result, table = fitted.result, fitted.dataset.samples
-    total, texts = len(result.rows), _text_columns(fitted)
+    total, texts, recording = len(result.rows), _text_columns(fitted), fitted.dataset.recording
     with box:
         grouping = colour if isinstance(colour, str) and _colours_as_groups(fitted, colour) else None
         symbols = {"colour": "As the colour", "none": "One symbol"} | texts
         symbol = controls.select(SYMBOL.given(options=symbols)) if texts else None
-        usual = "names" if table.row_labels and total <= (_FEW_ROWS if is_busy else _MOST_NAMED) else "none"
+        is_few = total <= (_FEW_ROWS if is_busy else _MOST_NAMED)
+        usual = "names" if table.row_labels and is_few and not recording else "none"
         wordings = {"none": "None", "names": "Row names"} | texts
         label = controls.select(LABELS.given(options=wordings, default=usual))
         count = len(result.prepared.groups(grouping)[0]) if grouping else 0
@@ -152,6 +156,7 @@ def look(
         "colours": grouping and group_settings.chosen_colours(grouping),
         "hidden": grouping and list(group_settings.HIDDEN.get(grouping)),
         "most": is_dense and LARGE_SAMPLE,
+        "path": recording and recording.path,
     }
     keywords = {name: value for name, value in keywords.items() if value}
     if colour is not None and not grouping:
@@ -185,7 +190,7 @@ def _usual_colouring(result: PCA, column: str) -> str | None:
     if annotation_numbers(levels) is None:
         return None
     is_repeated = len(levels) <= min(_FEW_LEVELS, (len(result.rows) + 1) // 2)
-    return "groups" if is_repeated or is_group(column) else "number"
+    return "groups" if column != TIME and (is_repeated or is_group(column)) else "number"
 
 
 def _text_columns(fitted: Fitted) -> dict[str, str]:

@@ -111,7 +111,7 @@ def draw_scores(fitted: Fitted, has_arrows: bool = False) -> Picture:
     scaling: Scaling = "distance"
     options: dict[str, Any] = {}
     with box:
-        if len(components) == 2 and (not groups or groups.is_listed):
+        if len(components) == 2 and not look.paths and (not groups or groups.is_listed):
             is_few = groups and len(groups.levels) <= MOST_IN_A_LINE
             encloses = controls.buttons(OUTLINES.given(default="rows" if is_few else "none"))
         if has_arrows:
@@ -245,11 +245,16 @@ def _rows_shown(result: PCA, groups: Groups | None) -> np.ndarray | slice:
 
 def _group_notes(look: Look) -> list[str]:
     groups = look.groups
+    notes = (
+        ["A line follows the neurons' activity through time, with a dot for each bin."] if look.paths else []
+    )
     if groups and not groups.is_listed:
-        return [f"Colours repeat among the {len(groups.levels):,} groups; hover on a point for its own."]
-    if groups and groups.hidden:
-        return [f"Hidden, but still analysed: {listing([level or '(blank)' for level in groups.hidden])}."]
-    return []
+        notes.append(f"Colours repeat among the {len(groups.levels):,} groups; hover on a point for its own.")
+    elif groups and groups.hidden:
+        notes.append(
+            f"Hidden, but still analysed: {listing([level or '(blank)' for level in groups.hidden])}."
+        )
+    return notes
 
 
 def _variance_noun(result: PCA) -> str:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from functools import partial
 from typing import Any, ClassVar, NamedTuple, TypeAlias
@@ -61,6 +61,7 @@ class Stored:
     Attributes:
         shape: as the file declares it.
         decisions: how what is loaded differs from what is stored.
+        cell_shape: of the MATLAB cell array that it is a member of.
     """
 
     name: str
@@ -69,6 +70,7 @@ class Stored:
     decisions: tuple[Decision, ...] = ()
     hidden: bool = False
     standing: Standing = Standing.ORDINARY
+    cell_shape: tuple[int, ...] = field(default=(), init=False)
 
     kind: ClassVar[str]
 
@@ -255,16 +257,16 @@ class Sheet(_Tabular):
 
     def listed_shape(self) -> tuple[int, ...]:
         try:
-            plan = Plan(self._grid(Choices()), Choices())
+            plan = Plan(self.grid(Choices()), Choices())
         except InputError:
             return 0, 0
         return len(plan.rows), len(plan.numeric)
 
     def draft(self, choices: Choices) -> Draft:
-        return Plan(self._grid(choices), choices).draft()
+        return Plan(self.grid(choices), choices).draft()
 
     def guess(self, choices: Choices) -> Choices:
-        grid = self._grid(choices)
+        grid = self.grid(choices)
         choices = replace(choices, separator=grid.separator)
         # One choice may rule out every table, and the other guesses are still worth showing.
         for tried in (
@@ -279,11 +281,11 @@ class Sheet(_Tabular):
         return choices
 
     def cells(self, choices: Choices) -> RawCells:
-        grid = self._grid(choices)
+        grid = self.grid(choices)
         return RawCells(grid.kinds.shape, lambda rows, columns: [grid.text(row, columns) for row in rows])
 
     def layout(self, choices: Choices) -> tuple[Places, CellTexts]:
-        grid, nothing = self._grid(choices), Lines(np.array([], np.intp))
+        grid, nothing = self.grid(choices), Lines(np.array([], np.intp))
         places = Places(grid.kinds.shape, nothing, nothing)
         with suppress(InputError):  # The cells are worth showing even where they hold no table.
             places = Plan(grid, choices).places
@@ -292,13 +294,13 @@ class Sheet(_Tabular):
     def words(self) -> list[list[str]]:
         # The separator is guessed from the numbers, and a sample sheet may have none but those in `day 1`.
         def regularity(separator: str) -> int:
-            lengths = self._grid(Choices(separator=separator)).lengths
+            lengths = self.grid(Choices(separator=separator)).lengths
             return 0 if lengths is None else int(np.bincount(lengths)[2:].max(initial=0))
 
         _check_words(self.cells(Choices()).shape)
         return _all_words(*self.cells(Choices(separator=max("\t;,|", key=regularity)))[:2])
 
-    def _grid(self, choices: Choices) -> Grid:
+    def grid(self, choices: Choices) -> Grid:
         return self.load()(choices.separator, choices.decimal)
 
 

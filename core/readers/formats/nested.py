@@ -65,7 +65,10 @@ def _cell(name: str, cell: Any) -> Iterator[Stored]:
         yield Sheet(name, (), lambda: value_sheet(np.array(singles, object).reshape(cell.shape)))
     else:
         members = enumerate(cell.ravel("F"), 1)
-        yield from (parts := [leaf for index, one in members for leaf in _leaves(f"{name}{{{index}}}", one)])
+        parts = [leaf for index, one in members for leaf in _leaves(f"{name}{{{index}}}", one)]
+        for part in parts:
+            part.cell_shape = part.cell_shape or cell.shape
+        yield from parts
         if len(parts) == cell.size:
             yield from stacked_frames(f"{name}{{:}}", parts)
 

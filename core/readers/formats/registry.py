@@ -90,6 +90,7 @@ FORMATS = (
     Format("10x", "10x .h5", "tenx:open_10x", _hdf5_that("tenx:is_10x")),
     Format("loom", ".loom", "loom:open_loom", _hdf5_that("loom:is_loom")),
     Format("AnnData", ".h5ad", "h5ad:open_anndata", _hdf5_that("h5ad:is_anndata")),
+    Format("NWB", "NWB", "nwb:open_nwb", _hdf5_that("nwb:is_nwb")),
     Format("MATLAB", ".mat", "matlab:open_mat", _is_matlab),
     Format("NumPy", ".npy, .npz", "npy:open_numpy", _is_numpy),
     Format("Parquet", "Parquet", "parquet:open_parquet", _starts_with(rb"PAR1\x15")),

@@ -1,0 +1,114 @@
+import io
+import runpy
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose
+
+from fourspaces.core import pca
+from fourspaces.core.spikes.api import read_recording
+from fourspaces.shell import saving, snippet
+from fourspaces.shell.text import plain
+from tests import nwb_files
+from tests.pages.harness import Page
+
+
+@pytest.fixture(scope="module")
+def reaching(tmp_path_factory):
+    return nwb_files.reaching(tmp_path_factory.mktemp("nwb") / "reach.nwb")
+
+
+def opened(path, file):
+    return Page(path).upload(file.name, file.read_bytes())
+
+
+def choose(page, label, value):
+    app = page.app
+    widgets = [*app.number_input, *app.selectbox, *app.multiselect, *app.toggle]
+    next(widget for widget in widgets if widget.label == label).set_value(value)
+    return page.run()
+
+
+def traces(page, name):
+    return [trace for trace in page.scenes["scores"].panes[0].figure["data"] if trace["name"] == name]
+
+
+def spike_table(units=4, seconds=30, rate=20):
+    rng = np.random.default_rng(0)
+    count = units * seconds * rate
+    frame = pd.DataFrame({"unit": rng.integers(0, units, count), "time": rng.uniform(0, seconds, count)})
+    return frame.to_csv(index=False).encode()
+
+
+@pytest.mark.parametrize("third", [0, 3])
+def test_each_condition_is_a_trajectory_with_a_start_mark(reaching, third):
+    page = opened("pca", reaching).set(z=third)
+    assert "12 neurons × 4 conditions × 50 bins of 20 ms" in page.text
+    scores = pca(read_recording(reaching).samples).scores.reshape(4, 50, -1)
+    for axis, letter in enumerate("xyz" if third else "xy"):
+        assert_allclose([line[letter] for line in traces(page, "trajectory")], scores[:, :, axis])
+        assert_allclose([start[letter] for start in traces(page, "starts")], scores[:, :1, axis])
+    assert not traces(page, "ellipse")
+
+
+def test_an_excluded_bin_breaks_the_line_and_trials_take_their_conditions_colour(reaching):
+    page = opened("pca", reaching).set(exclude="down at 210 ms")
+    assert [line["x"].count(None) for line in traces(page, "trajectory")] == [1, 0, 0, 0]
+    choose(page.set(exclude=None), "Average trials", False)
+    assert "12 neurons × 40 trials × 50 bins" in page.text
+    assert [len(start["x"]) for start in traces(page, "starts")] == [10] * 4
+
+
+def test_the_arrangement_holds_on_every_page_in_the_script_and_in_a_saved_file(reaching, monkeypatch):
+    page = opened("pca", reaching)
+    for label, value in {"Align to": "move_onset_time", "Bin (ms)": 50.0, "Smooth (ms)": 40.0}.items():
+        choose(page, label, value)
+    expected = read_recording(reaching, event="move_onset_time", bin_ms=50, smooth_ms=40)
+    monkeypatch.chdir(reaching.parent)
+    reaching.with_name("script.py").write_text(page.set(tab="python").app.code[0].value, encoding="utf-8")
+    made = runpy.run_path("script.py")
+    assert_allclose(made["recording"].activity, expected.activity)
+    assert made["look"].paths.is_start.sum() == 4
+    for path in ("data", "subspaces", "svd", "duality"):
+        assert page.go(path).text.count(expected.description) == 1
+        assert not page.errors
+    assert_allclose(page.dataset.table.values, expected.activity.reshape(12, -1))
+    assert snippet.table_of(page.dataset)[-1] == "table = recording.table"
+    saved = saving.to_bytes(page.session.workspace, "pca", page.dataset)
+    assert expected.description in Page("pca").upload("work.fourspaces", saved).text
+
+
+def test_an_impossible_choice_is_refused_and_the_result_stays(reaching):
+    page = opened("pca", reaching)
+    for label, value, words in [("To (ms)", -5.0, "no whole bin"), ("Bin (ms)", 0.0, "at least 0.001")]:
+        assert words in choose(page, label, value).errors[0]
+        assert "50 bins of 20 ms" in page.text
+
+
+def test_a_table_of_spikes_is_asked_about_and_takes_its_trials_from_another():
+    trials = pd.DataFrame({"onset": np.arange(1, 25, 2.0), "stimulus": ["a", "b"] * 6}).to_csv(index=False)
+    page = Page("pca").upload("spikes.csv", spike_table(), "trials.csv", trials.encode())
+    assert "Are they the times of spikes, and in what unit?" in page.text
+    assert not page.scenes
+    assert "with no trials" in page.click("Spike times in seconds").text
+    assert "12 trials averaged by stimulus" in choose(page, "Table of trials", "trials.csv").text
+    assert "in what unit?" in page.click("Read the file anew").text
+
+
+def test_whole_rates_are_not_taken_for_counts_of_genes():
+    rng = np.random.default_rng(0)
+    units = np.repeat(np.arange(120), rng.integers(30, 900, 120))
+    frame = pd.DataFrame({"unit": units, "spike_s": rng.uniform(0, 60, len(units))})
+    page = choose(Page("pca").upload("spikes.csv", frame.to_csv(index=False).encode()), "Bin (ms)", 1000.0)
+    assert "120 neurons × 59 bins" in page.text
+    assert "counts." not in page.text
+
+
+def test_a_flat_raster_becomes_a_recording_only_on_request():
+    np.save(file := io.BytesIO(), np.random.default_rng(0).random((6, 2000)) < 0.03)
+    page = Page("data").upload("raster.npy", file.getvalue())
+    assert page.dataset.table.shape == (6, 2000)
+    page.click("Read it as spikes").click(plain("Spikes, in steps of 1 ms"))
+    page.click(plain("6 neurons over 2,000 steps"))
+    assert page.dataset.recording.activity.shape == (6, 1, 100)
