@@ -41,9 +41,7 @@ def _preview(dataset: Dataset, answers: dict[str, str]) -> None:
         text.aside("Another question follows." if error.question else str(error))
         return
     text.aside(corner.notes[0])
-    rows, columns = (
-        names and [_ends_of(name) for name in names] for names in (corner.row_labels, corner.column_labels)
-    )
+    rows, columns = (list(map(_ends_of, names or ())) for names in (corner.row_labels, corner.column_labels))
     st.html(f'<div class="fs-glimpse">{tables.as_html(Table(corner.values, rows, columns))}</div>')
 
 

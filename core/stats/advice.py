@@ -7,9 +7,9 @@ import numpy as np
 from ..linalg.centring import column_means, constant_columns
 from ..linalg.conventions import frobenius
 from ..linalg.cost import svd_seconds
-from ..phrases import listing
+from ..phrases import counted, listing
 from ..readers.samples.codes import code_columns, identifier_columns
-from ..readers.tables.headings import mentions_group
+from ..readers.tables.headings import mentions_group, names_rows
 from ..results import Frozen
 from ..table import Indices, Keys, MatrixLike, Table, as_table
 from .codes import group_columns
@@ -28,6 +28,7 @@ _TYPICAL_ROUNDS = 50
 _MOST_FILLING_SECONDS = 5
 _DOMINANT_SHARE = 0.9
 _MOST_GROUPS = 12
+_MOST_NAMED = 5
 
 
 @dataclass(frozen=True)
@@ -99,7 +100,10 @@ def suggest_preparation(
         kept[columns] = False
         left_out.append(tuple(columns.tolist()))
         if len(columns):
-            notes.append(f"Left out as {reason}: {listing([table.column_name(index) for index in columns])}.")
+            names = listing([table.column_name(index) for index in columns[:_MOST_NAMED]])
+            notes.append(
+                f"Left out as {reason}: {names if len(columns) <= _MOST_NAMED else counted(len(columns), 'column')}."
+            )
     variables = None if kept.all() else np.flatnonzero(kept).tolist()
     chosen = values if variables is None or kind == "measurements" else values[:, kept]
     steps = usual_steps(chosen, kind)
@@ -147,7 +151,8 @@ def suggest_groups(table: MatrixLike) -> str | None:
         table: a `Table` or a DataFrame, with observations in rows.
 
     Returns:
-        The name of the first with 2 to 12 repeated levels, preferring a name like "group"; None if none has.
+        The name of the first with 2 to 12 repeated levels, preferring a name like "group" to one like "ID".
+        None if none has.
 
     >>> suggest_groups(Table(np.eye(3), annotations={"id": ["a", "b", "c"], "diet": ["x", "x", "y"]}))
     'diet'
@@ -155,7 +160,7 @@ def suggest_groups(table: MatrixLike) -> str | None:
     table = as_table(table)
     most = min(_MOST_GROUPS, table.shape[0] - 1)
     groups = group_columns(table)
-    names = sorted(groups, key=lambda name: not mentions_group(name))
+    names = sorted(groups, key=lambda name: (not mentions_group(name), names_rows(name)))
     return next((name for name in names if 2 <= len(set(groups[name])) <= most), None)
 
 

@@ -15,8 +15,8 @@ Kind: TypeAlias = Literal["measurements", "counts", "concentrations", "spectra"]
 
 KINDS: tuple[Kind, ...] = ("measurements", "counts", "concentrations", "spectra")
 USUAL_TOP = 500
-# A median of fewer ratios than this is at the mercy of a gene or two.
-_LEAST_ZERO_FREE = 10
+# A median of fewer ratios than these rests on the few most abundant genes.
+_LEAST_ZERO_FREE, _LEAST_ZERO_FREE_SHARE = 10, 0.02
 _LEAST_COUNTED = 100
 _SAMPLED = 2_000
 _BAND_CELLS = 2**18
@@ -54,7 +54,8 @@ def usual_steps(values: Array, kind: Kind) -> Options:
     if check_choice(kind, KINDS, "kind") == "counts":
         blank = blank_rows(values, "total")
         filled = np.delete(values, blank, axis=0) if 0 < len(blank) < len(values) else values
-        enough = np.count_nonzero(zero_free(filled)) >= min(_LEAST_ZERO_FREE, values.shape[1] / 2)
+        least = max(min(_LEAST_ZERO_FREE, values.shape[1] / 2), _LEAST_ZERO_FREE_SHARE * values.shape[1])
+        enough = np.count_nonzero(zero_free(filled)) >= least
         return Options(normalise="median_ratio" if enough else "total", log="1+x", top=USUAL_TOP)
     if kind == "concentrations":
         least = np.fmin.reduce(values, axis=None)

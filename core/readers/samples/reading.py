@@ -118,7 +118,8 @@ class Reading:
         rows, columns = (
             np.unique(np.linspace(0, size - 1, _GLIMPSED, dtype=np.intp)) for size in table.shape
         )
-        return replace(table.take(rows).take_columns(columns), decisions=table.decisions[:1])
+        names = list(map(table.row_name, rows.tolist())), list(map(table.column_name, columns.tolist()))
+        return Table(table.values[np.ix_(rows, columns)], *names, decisions=table.decisions[:1])
 
 
 def read(
@@ -178,6 +179,15 @@ def _read(
                 break
     choices = choices.updated({"roles": given.roles or {}})
     table = finishing(draft, choices)
+    if (
+        draft.plan
+        and choices.roles
+        and not table.column_labels
+        and not choices.transpose
+        and not choices.columns
+    ):
+        # With some columns set aside, a number would not be the sheet's.
+        table = replace(table, column_labels=list(map(draft.column_name, range(table.shape[1]))))
     # In one piece they cross from a child process with no further copy, and round there as in a script.
     values = table.values if table.values.flags.forc else np.ascontiguousarray(table.values)
     is_told = side or choices.transpose or choices.pivot
