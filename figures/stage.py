@@ -60,7 +60,7 @@ def stage_scene(mapping: Mapping, columns: Sequence[Freedom], rows: Sequence[Fre
     return mapping.scene(
         boxes[mapping.roles[0]],
         boxes[mapping.roles[1]],
-        [_facts(values.shape, rank, ranks)],
+        [_facts(values.shape, rank, ranks, "A's" if mapping.is_transposed else "The")],
         A.transposed() if mapping.is_transposed else A,
         [("A", while_dragging(values, matrices))],
     )
@@ -83,12 +83,12 @@ def _live_box(still: Space, side: Side, role: Role, spanning: dict[str, Value]) 
     return box
 
 
-def _facts(shape: tuple[int, ...], rank: int, ranks: dict[str, int]) -> list[Term]:
+def _facts(shape: tuple[int, ...], rank: int, ranks: dict[str, int], whose: str) -> list[Term]:
     def words(count: int) -> list[str]:
         return [
             f"Rank {count}.  ",
-            f"The columns span {shape_name(count, shape[0])}.  ",
-            f"The null space is {shape_name(shape[1] - count, shape[1])}.",
+            f"{whose} columns span {shape_name(count, shape[0])}.  ",
+            f"{whose} null space is {shape_name(shape[1] - count, shape[1])}.",
         ]
 
     texts = [

@@ -90,9 +90,10 @@ def editor(dataset: Dataset) -> None:
 def replace_cells(dataset: Dataset, cells: list[list[str]], on_a_copy: bool) -> Dataset:
     """Go on with these entries in place of those of the dataset on show. A file is always copied."""
     fresh, state = Dataset(_origin(dataset, cells)), session()
-    if on_a_copy and not (dataset.is_file or dataset.choices):
+    if on_a_copy:
         state.keep()
-        state.dataset = dataset.copy_as(dataset.origin)
+        # An example's copy starts as that example, so that the edit stores what it suggests.
+        state.dataset = dataset.copy_as(dataset.origin if dataset.example else fresh.origin)
         state.pick(state.dataset)
     return editing.edit(fresh)
 

@@ -77,7 +77,17 @@ def entries_in_span(point: Array, columns: Table, rank: int, step: float) -> lis
     ]
     if columns.exact:
         return [_spelled(dot([row[j] for j in chosen], weights)) for row in columns.exact]
-    return [repr(entry + 0.0) for entry in (basis @ np.array(weights, float)).tolist()]
+    if columns.entries and rank == 1:
+        return [_times(weights[0], row[chosen[0]]) for row in columns.entries]
+    return [repr(entry + 0.0).removesuffix(".0") for entry in (basis @ np.array(weights, float)).tolist()]
+
+
+def _times(weight: Fraction, entry: str) -> str:
+    """A multiple of a typed entry, with any root left standing."""
+    try:
+        return _spelled(weight * Fraction(entry))
+    except ValueError:
+        return f"{_spelled(weight)}*({entry})" if weight else "0"
 
 
 def _independent(values: Array, rank: int) -> list[int]:

@@ -175,7 +175,7 @@ def field(setting: Vector, size: int) -> None:
             setting.store([entry for row in table.entries or table.values.tolist() for entry in row])
 
     st.text_input(
-        f"{setting.name}, with {size:,} entries",
+        f"{setting.name} needs {size:,} {'entry' if size == 1 else 'entries'}",
         placeholder="Type or paste them",
         width=420,
         **controls.tie(f"{setting.name}-entries", ", ".join(_entries(setting.text or "")), store),

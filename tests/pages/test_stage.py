@@ -202,3 +202,8 @@ def test_eigenvectors_are_printed():
     assert r"\lambda = \frac{1+\sqrt{5}}{2}" in Page("svd", A="1,1;1,0", tab="eigen").latex
     assert r"\lambda = \frac{3+4\,i}{5}" in Page("svd", example="rotation", tab="eigen").latex
     assert r"\lambda \approx 1.26" in Page("svd", A="0,1,0;0,0,1;2,0,0", tab="eigen").latex
+
+
+def test_a_multiple_of_a_column_keeps_its_root():
+    column = parse_matrix("sqrt(2); 1/3")
+    assert entries_in_span(-1.52 * column.values[:, 0], column, 1, 0.1) == ["-1.5*(sqrt(2))", "-0.5"]
