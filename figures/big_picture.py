@@ -143,7 +143,7 @@ def _dot(point: Array, name: str, colour: str) -> list[Mark]:
 
 
 def bases_diagram(spaces: Subspaces) -> Scene:
-    """The orthonormal bases, with Avᵢ = σᵢuᵢ for the first and last pair, Av = 0 and Aᵀu = 0."""
+    """The orthonormal bases, with Avᵢ = σᵢuᵢ in numbers for the first and last pair, Av = 0 and Aᵀu = 0."""
     rank, (rows, columns) = spaces.rank, spaces.table.shape
     zero = _ORIGIN * _MIRROR
     marks: list[Mark] = []
@@ -157,7 +157,7 @@ def bases_diagram(spaces: Subspaces) -> Scene:
         return tips
 
     for (k, v), (_, u) in zip(basis("row", "v", 0, rank), basis("column", "u", 0, rank), strict=True):
-        words = f"A{indexed('v', k)} = {indexed('σ', k)}{indexed('u', k)} = {number(spaces.s[k])} {indexed('u', k)}"
+        words = f"A{indexed('v', k)} = {number(spaces.s[k])} {indexed('u', k)}"
         marks += _sent(v, u, INK, words)
     for k, v in basis("null", "v", rank, columns)[:1]:
         marks += _sent(v, zero, NULL, f"A{indexed('v', k)} = 0", 0.25)

@@ -20,7 +20,9 @@ def render(spaces: Subspaces) -> None:
     which = controls.buttons(DIAGRAM, label_visibility="collapsed")
     if which == "bases":
         scene.show(bases_diagram(spaces))
-        text.note("This is a diagram. In truth the v's are perpendicular unit vectors, and so are the u's.")
+        text.note(
+            "Avᵢ = σᵢuᵢ. This is a diagram: in truth the v's are perpendicular unit vectors, and so are the u's."
+        )
         return
     # Without a b of the user's, the diagram shows the general case.
     is_solvable = not spaces.left_null.dim

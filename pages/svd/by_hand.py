@@ -25,24 +25,28 @@ def render(dataset: Dataset, spaces: Subspaces) -> None:
     else:
         text.note("The roots are not all rational, so from here on the numbers are rounded.")
         rows = _rounded_rows(spaces)
-    text.formula(r"\begin{array}{llll}" + r" \\[1.2em] \\[-0.6em] ".join(rows) + r"\end{array}")
+    # In two pieces, so that a row wraps on a phone.
+    for row in rows:
+        with st.container(horizontal=True, horizontal_alignment="center", vertical_alignment="center"):
+            for piece in row:
+                text.formula(piece, width="content")
     text.note("This route suits paper. In floating point, forming AᵀA can lose the small singular values.")
 
 
-def _row(k: int, eigenvalue: str, sigma: str, v: str, u: str | None) -> str:
+def _row(k: int, eigenvalue: str, sigma: str, v: str, u: str | None) -> list[str]:
     image = latex.coloured(f"u_{k} = {u}", COLUMN) if u else latex.coloured(f"Av_{k} = 0", NULL)
     vector = latex.coloured(f"v_{k} = {v}", ROW if u else NULL)
-    return rf"\lambda_{k} = {eigenvalue} \quad & \sigma_{k} = {sigma} \quad & {vector} \quad & {image}"
+    return [rf"\lambda_{k} = {eigenvalue} \qquad \sigma_{k} = {sigma} \quad", rf"{vector} \qquad {image}"]
 
 
-def _exact_row(k: int, triple: Triple) -> str:
+def _exact_row(k: int, triple: Triple) -> list[str]:
     u = latex.unit_vector(triple.u) if triple.u else None
     return _row(
         k, latex.fraction(triple.eigenvalue), latex.surd(triple.sigma), latex.unit_vector(triple.v), u
     )
 
 
-def _rounded_rows(spaces: Subspaces) -> list[str]:
+def _rounded_rows(spaces: Subspaces) -> list[list[str]]:
     pairs, null = spaces.leading(spaces.rank), spaces.null.basis()
     rows = []
     for k, sigma in enumerate(pairs.s):
