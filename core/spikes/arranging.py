@@ -17,6 +17,8 @@ from .raw import Spikes, Trials
 
 # Each neuron's trials are binned before they are averaged, which takes time though little memory.
 _MOST_BINNED = 20 * MAX_CELLS
+# Each bin of each condition gets a name.
+_MOST_NAMED = 1_000_000
 # A silence of up to this many mean gaps between spikes is no sign that the recording has ended.
 _QUIET_GAPS = 5
 
@@ -128,12 +130,13 @@ def _check(spikes: Spikes, conditions: _Conditions, bins: Bins, plan: Any) -> No
     neurons, trials = len(spikes.trains), len(conditions.trials)
     for sizes, nouns, most in (
         ((neurons, len(conditions.names), bins.count), ("neuron", "condition", "bin"), MAX_CELLS),
+        ((len(conditions.names), bins.count), ("condition", "bin"), _MOST_NAMED),
         ((trials, bins.count), ("trial", "bin"), MAX_CELLS),
         ((neurons, trials, bins.count), ("neuron", "trial", "bin"), _MOST_BINNED),
     ):
         if np.prod(sizes, dtype=float) > most:
             raise InputError(
-                f"{' × '.join(map(counted, sizes, nouns))} is past the limit of {most:,} cells. "
+                f"{' × '.join(map(counted, sizes, nouns))} is past the limit of {most:,}. "
                 "Choose wider bins or a shorter window."
             )
     steps = bins.width / spikes.tick
@@ -209,4 +212,5 @@ def _description(spikes: Spikes, conditions: _Conditions, bins: Bins, plan: Any)
         by = f" by {listing(plan.by)}" if plan.by else ""
         parts.append(f"{counted(len(conditions.trials), 'trial')} averaged{by}")
     parts.append(f"smoothed with σ = {plan.smooth_ms:,.10g} ms" if plan.smooth_ms else "not smoothed")
-    return f"{' × '.join(sizes)}, {'; '.join(parts)}. In spikes/s, from {spikes.origin}."
+    origin = f" Read as {spikes.origin}." if spikes.origin else ""
+    return f"{' × '.join(sizes)}, {'; '.join(parts)}; in spikes/s.{origin}"

@@ -200,14 +200,13 @@ def _are_spikes(columns: Columns, times: Array, codes: Indices, is_named: bool, 
     """In a table of readings, the units are read at the same few times, and there is a column for what was read."""
     is_known = (codes >= 0) & ~np.isnan(times)
     lists = split(times[is_known], codes[is_known], codes.max() + 1)
-    if len(lists) * 5 > len(times) or len({len(one) for one in lists}) == 1:
+    if len(lists) < 2 or len(lists) * 5 > len(times):
         return False
     if not is_named:
         return all((one[1:] >= one[:-1]).all() for one in lists) and _are_trains(lists)
-    is_bare = len(columns.names) - (trial is not None) == 2
-    return is_bare or len(np.unique(times[:100_000])) > 1.5 * max(
-        len(np.unique(one[:100_000])) for one in lists
-    )
+    *_, second, longest = sorted(lists, key=len)
+    is_bare = len(columns.names) - (trial is not None) == 2 and len({*map(len, lists)}) > 1
+    return is_bare or bool(len(second) and np.isin(second[:2_000], longest).mean() < 0.5)
 
 
 def _are_trains(lists: Sequence[Array]) -> bool:
@@ -236,7 +235,7 @@ def _restart(times: Array, trials: Indices) -> bool:
     if len(ends) < 2:
         return False
     lows, highs = np.transpose(ends)
-    return bool(np.quantile(lows, 0.75) < np.quantile(highs, 0.25))
+    return bool(np.quantile(lows, 0.75, method="higher") < np.quantile(highs, 0.25, method="lower"))
 
 
 def _ends(times: Array, count: int) -> tuple[Array, Array]:

@@ -41,7 +41,7 @@ class Trials:
 class Spikes:
     """Attributes:
     trains: for each of the `neurons`, its rising times.
-    origin: how the times were read, such as "spike times in seconds".
+    origin: how the times were read, such as "spike times in seconds"; "" where the format says so.
     tick: the seconds in one unit of the file's times.
     is_raster: each spike is known only to its `tick`.
     observed: for each neuron, the k×2 intervals in which it was recorded. None is throughout.

@@ -42,19 +42,21 @@ def with_trials(spikes: Spikes, columns: Mapping[str, list[str]]) -> Spikes:
     if own:
         columns = _matched(own, columns, key)
     count = len(next(iter(columns.values())))
-    events = {}
-    for name, cells in columns.items():
-        if name != key and (times := _event(spikes, own, name, _numbers(cells))) is not None:
-            events[name] = times
+    numbers = {name: _numbers(cells) for name, cells in columns.items() if name != key}
+    times = {name: values for name, values in numbers.items() if _may_be_times(name, values)}
+    events = _events_in_trials(spikes, own, times) if own else _events_on_clock(spikes, times)
     labels = condition_labels({name: cells for name, cells in columns.items() if name not in events})
     if own:
         return replace(spikes, trials=replace(own, events=own.events | events, labels=own.labels | labels))
     if not events:
         raise InputError(
             f"The table of trials has no column of times within the recording, which runs from "
-            f"{spikes.span[0]:,.6g} to {spikes.span[1]:,.6g} s. Its columns are {listing(list(columns))}."
+            f"{spikes.span[0]:,.6g} to {spikes.span[1]:,.6g} s. Its columns are {listing(list(columns))}. "
+            "A name that ends in a unit, such as onset_s or onset_ms, is taken at its word."
         )
-    start, stop = (next((name for name in events if one.match(name)), "") for one in (_START, _STOP))
+    start, stop = (
+        next((name for name in events if one.match(name.rpartition(" + ")[2])), "") for one in (_START, _STOP)
+    )
     events = dict(sorted(events.items(), key=lambda pair: (pair[0] != start, pair[0] == stop)))
     names = columns[key] if key else [str(trial + 1) for trial in range(count)]
     return replace(spikes, trials=Trials(names, events, labels, events.get(start), events.get(stop)))
@@ -96,25 +98,66 @@ def _matched(trials: Trials, columns: Mapping[str, list[str]], key: str | None) 
     return columns
 
 
-def _event(spikes: Spikes, own: Trials | None, name: str, values: Array) -> Array | None:
-    """A column as times on the recording's clock, in the unit that puts it there. None if it holds no times."""
+def _may_be_times(name: str, values: Array) -> bool:
+    """By its name, or because it rises without just counting the rows."""
     known = values[~np.isnan(values)]
     if not len(known) or is_counter(values) or _LENGTH.search(name):
-        return None
+        return False
+    return bool(named_tick(name) or EVENT.search(name) or (len(known) > 1 and (np.diff(known) > 0).all()))
+
+
+def _ticks(spikes: Spikes, name: str) -> list[float]:
+    """The units that a column may be in, the likeliest first."""
     named = named_tick(name)
-    ticks = [named] if named else [*[spikes.tick] * (not spikes.is_raster), SECONDS, MILLISECONDS]
-    is_named = bool(named or EVENT.search(name))
-    if own and own.starts is not None and own.stops is not None:
-        zeros = next(iter(own.events.values()))
-        low, high = (own.starts - zeros).min(), (own.stops - zeros).max()
-        is_event = is_named and len(set(known)) > 1
-    else:
-        zeros, (low, high) = np.zeros(1), spikes.span
-        is_event = len(set(known)) > 0.9 * len(known) and (is_named or bool((np.diff(known) > 0).all()))
-    if not is_event:
-        return None
-    inside = [tick for tick in ticks if np.mean((low <= known * tick) & (known * tick <= high)) >= 0.5]
-    reaching = [tick for tick in inside if np.abs(known).max() * tick >= _LEAST_REACH * max(high, -low)]
-    # Times that stay near the start are taken only in the unit that is stated, or is the spikes' own.
-    fitting = reaching or [tick for tick in inside if tick == ticks[0] and is_named]
-    return zeros + values * fitting[0] if fitting else None
+    return [named] if named else [*[spikes.tick] * (not spikes.is_raster), SECONDS, MILLISECONDS]
+
+
+def _placed(values: Array, ticks: list[float], low: float, high: float) -> Array | None:
+    """In seconds, by the first unit that puts most values from `low` to `high`, and not all next to 0."""
+    known = values[~np.isnan(values)]
+    for tick in ticks:
+        is_inside = np.mean((low <= known * tick) & (known * tick <= high)) >= 0.5
+        if is_inside and (len(ticks) == 1 or np.abs(known).max() * tick >= _LEAST_REACH * max(high, -low)):
+            return values * tick
+    return None
+
+
+def _events_in_trials(spikes: Spikes, trials: Trials, columns: Mapping[str, Array]) -> dict[str, Array]:
+    """The columns that vary, and count from the same moment as each trial's spikes."""
+    zeros = next(iter(trials.events.values()))
+    offsets = [ends - zeros for ends in (trials.starts, trials.stops) if ends is not None]
+    low, high = np.min(offsets), np.max(offsets)
+    return {
+        name: zeros + times
+        for name, values in columns.items()
+        if np.nanmin(values) < np.nanmax(values)
+        and (times := _placed(values, _ticks(spikes, name), low, high)) is not None
+    }
+
+
+def _events_on_clock(spikes: Spikes, columns: Mapping[str, Array]) -> dict[str, Array]:
+    """The column that spreads most widely over the recording, and those that keep close to it.
+
+    Beside a column of starts, one that is shorter than a trial counts from it, and its name then says so.
+    """
+    placed = {
+        name: times
+        for name, values in columns.items()
+        if len(set(known := values[~np.isnan(values)])) > 0.9 * len(known)
+        and (times := _placed(values, _ticks(spikes, name), *spikes.span)) is not None
+    }
+    if not placed:
+        return {}
+    widest = max(placed, key=lambda name: np.nanmax(placed[name]) - np.nanmin(placed[name]))
+    gaps = np.diff(np.unique(placed[widest][~np.isnan(placed[widest])]))
+    period = float(np.median(gaps)) if len(gaps) else np.inf
+    events = {}
+    for name, times in placed.items():
+        distances = np.abs(times - placed[widest])
+        if np.count_nonzero(distances <= period) > np.count_nonzero(distances > period):
+            events[name] = times
+    start = next(filter(_START.match, events), None)
+    for name, values in columns.items() if start else ():
+        if name not in events and (delays := _placed(values, _ticks(spikes, name), 0, period)) is not None:
+            events[f"{start} + {name}"] = events[start or ""] + delays
+    return events

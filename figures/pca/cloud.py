@@ -96,7 +96,7 @@ class Cloud:
         """`points` follow `look.picks`. `colour` and `name` are for rows that are not coloured by anything."""
         groups, every = look.groups, np.ones(len(points), bool)
         if look.paths:
-            self._add_paths(points, look, look.paths, colour)
+            self._add_lines(points, look, look.paths, colour)
         if groups and groups.is_listed:
             self._add_groups(points, look, groups)
         elif groups:
@@ -113,9 +113,7 @@ class Cloud:
                     literal(title), marker={"color": MUTED, "size": 10, "symbol": self._symbol(rank)}
                 )
         if look.paths:
-            self.add_key("start", marker=self._start_mark(MUTED))
-            if look.paths.note:
-                self.add_key(look.paths.note)
+            self._add_starts(points, look, look.paths, colour)
         elif len(look.picks) < look.total:
             self.add_key(f"{len(look.picks):,} of {look.total:,} rows, at random")
         if look.labels:
@@ -169,29 +167,24 @@ class Cloud:
     def _symbol(self, code: int) -> str:
         return _SYMBOLS[self.dim][code % len(_SYMBOLS[self.dim])]
 
-    def _start_mark(self, colour: str) -> Trace:
-        return {"color": colour, "size": 14 if self.dim == 2 else 7, "line": {"color": INK, "width": 2}}
-
-    def _add_paths(self, points: Array, look: Look, paths: Paths, colour: str) -> None:
-        """A line is grey where the colour of its points changes along it."""
-        groups = look.groups
-        parts: list[tuple[Mask, str, Trace]] = [
-            (np.ones(len(points), bool), MUTED if look.colour else colour, {})
-        ]
-        if groups and groups.is_listed and paths.are_alike(groups.codes):
-            parts = [
-                (groups.codes == code, groups.colours[code], {**groups.legend_entry(level)})
-                for code, level in enumerate(groups.levels)
-            ]
-        is_crowded = len(points) > _MOST_BOLD
-        width = (1 if is_crowded else 2.5) * (2 if self.dim == 3 else 1)
-        for part, tint, entry in parts:
+    def _add_lines(self, points: Array, look: Look, paths: Paths, colour: str) -> None:
+        width = (1 if len(points) > _MOST_BOLD else 2.5) * (2 if self.dim == 3 else 1)
+        for part, tint, entry in _path_colours(look, paths, colour):
             line = {"color": tint, "width": width}
             self.add(paths.line(points, part), "trajectory", mode="lines", line=line, **entry)
-        for part, tint, entry in parts:
-            mark = self._start_mark(tint)
-            mark["size"] *= 0.7 if np.count_nonzero(paths.is_start) > _MOST_LARGE_STARTS else 1
-            self.add(points[part & paths.is_start], "starts", marker=mark, **entry)
+
+    def _add_starts(self, points: Array, look: Look, paths: Paths, colour: str) -> None:
+        def mark(tint: str, size: float) -> Trace:
+            if self.dim == 3:  # WebGL draws an outline too thin to see.
+                return {"color": INK, "size": 0.6 * size}
+            return {"color": tint, "size": size, "line": {"color": INK, "width": 2}}
+
+        size = 14 if np.count_nonzero(paths.is_start) <= _MOST_LARGE_STARTS else 9
+        for part, tint, entry in _path_colours(look, paths, colour):
+            self.add(points[part & paths.is_start], "starts", marker=mark(tint, size), **entry)
+        self.add_key("start", marker=mark(PAPER, 12))
+        if paths.note:
+            self.add_key(paths.note)
 
     def _add_groups(self, points: Array, look: Look, groups: Groups) -> None:
         names = groups.titles(NAME_LENGTH)
@@ -240,3 +233,14 @@ class Cloud:
         if look.selected is not None and self.dim == 2:
             style["selectedpoints"] = np.flatnonzero(look.selected[part]).tolist()
         self.add_named(points[part], [look.names[index] for index in np.flatnonzero(part)], name, **style)
+
+
+def _path_colours(look: Look, paths: Paths, colour: str) -> list[tuple[Mask, str, Trace]]:
+    """Each set of drawn rows with its colour and legend entry. It is grey where the colour changes along a line."""
+    groups = look.groups
+    if not (groups and groups.is_listed and paths.are_alike(groups.codes)):
+        return [(np.ones(len(look.picks), bool), MUTED if look.colour else colour, {})]
+    return [
+        (groups.codes == code, groups.colours[code], {**groups.legend_entry(level)})
+        for code, level in enumerate(groups.levels)
+    ]

@@ -190,7 +190,7 @@ def _usual_colouring(result: PCA, column: str) -> str | None:
     if annotation_numbers(levels) is None:
         return None
     is_repeated = len(levels) <= min(_FEW_LEVELS, (len(result.rows) + 1) // 2)
-    return "groups" if column != TIME and (is_repeated or is_group(column)) else "number"
+    return "groups" if is_repeated or is_group(column) else "number"
 
 
 def _text_columns(fitted: Fitted) -> dict[str, str]:

@@ -66,7 +66,7 @@ def _spikes(nodes: Nodes) -> Spikes:
     return Spikes(
         trains,
         number_repeats(names, []),
-        "the file's spike times",
+        "",
         _trials(nodes) if f"{_TRIALS}/start_time" in nodes else None,
         observed=[one.reshape(-1, 2) for one, _ in zip(observed, trains, strict=True)]
         if any(map(len, observed))

@@ -113,6 +113,17 @@ def test_trials_on_another_sheet_and_in_another_unit():
     assert_allclose(read_recording(file, answers=SECONDS).activity, RATES)
 
 
+def test_an_event_may_be_on_the_clock_or_count_from_the_trials_start():
+    delays = np.array([2, 5, 3, 8, 4, 7, 6, 9]) * 20
+    trials = csv(TRIALS.assign(cue=STARTS + delays / 1000, go=delays, reaction_time=delays))
+    source, sheet = open_source(csv(LONG)), open_source(trials).sample_sheet()
+    assert source.offer(None, SECONDS, sheet).events == ["start", "cue", "start + go", "stop"]
+    cue, go = (
+        read_recording(LONG, answers=SECONDS, trials=trials, event=one) for one in ("cue", "start + go")
+    )
+    assert_allclose(cue.activity, go.activity)
+
+
 def test_a_silent_unit_stays():
     recording = read_recording(mat(C=cells([TRAINS[0], np.empty(0), *TRAINS[1:]])), answers=SECONDS)
     assert recording.neurons[:3] == ["C{1}", "C{2}", "C{3}"]

@@ -34,7 +34,7 @@ def test_the_usual_arrangement_is_stated_and_is_the_files_table(reaching):
     recording = read_recording(reaching)
     assert recording.description == (
         "12 neurons × 4 conditions × 50 bins of 20 ms, from 0 to 1,000 ms after start_time; "
-        "40 trials averaged by target; not smoothed. In spikes/s, from the file's spike times."
+        "40 trials averaged by target; not smoothed; in spikes/s."
     )
     assert_array_equal(read_table(reaching).values, recording.activity.reshape(12, -1))
     assert read_samples(reaching).column_labels == recording.neurons
