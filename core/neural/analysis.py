@@ -24,6 +24,7 @@ from .controls import (
 from .decoder import FittedDecoder, PenaltyCurve
 from .inputs import Inputs
 from .preprocessing import Preprocessed
+from .recording import Recording
 from .settings import NeuralSettings
 from .tuning import Tuning, tuning_ratio
 from .variance import Courses, PotentNull, split
@@ -32,6 +33,7 @@ ControlKind: TypeAlias = Literal["uniform", "covariance_aligned", "surrogate"]
 
 # Up to this many outputs are as a rule the axes of one movement.
 _FEW_OUTPUTS = 3
+_USE = "Use"
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +57,7 @@ class NeuralAnalysis(Result):
     @property
     def quantity(self) -> str:
         """What the shares are of."""
-        whole = "sum of squares" if self.settings.centring == "none" else "variance"
+        whole = self.settings.measure.whole
         if self.preprocessed.axes is None:
             return whole
         return f"{whole} in {counted(self.variance.activity.channels, 'component')}"
@@ -131,6 +133,21 @@ class NeuralAnalysis(Result):
     def penalty_curve(self) -> PenaltyCurve | None:
         return self.fit.penalty_curve(self.variance) if self.fit else None
 
+    @cached_property
+    def output(self) -> Recording:
+        """The measured output or, for a given decoder, its output v = wn."""
+        inputs = self.inputs
+        if inputs.output or not inputs.decoder:
+            return inputs.output or inputs.activity
+        return Recording(inputs.decoder.values @ inputs.activity.values, inputs.activity.present)
+
+    @cached_property
+    def output_size(self) -> Array:
+        """condition × time: how far the output is from its mean over conditions at the first time."""
+        values = self.output.padded()
+        start = self.output.cross_condition_mean()[:, self.output.time_index.min()]
+        return np.linalg.norm(values - start[:, None, None], axis=0)
+
     def with_epochs(self, settings: NeuralSettings) -> "NeuralAnalysis":
         """The same split and fit under the epochs of `settings`, which differ in nothing else."""
         if self.fit and settings.movement != self.settings.movement:
@@ -197,10 +214,30 @@ class NeuralAnalysis(Result):
         weights[self.preprocessed.kept] /= self.preprocessed.divisors[:, None]
         return self._by_neuron(weights, self._outputs)
 
-    def projections(self, most: int = 10) -> Table:
-        """A row for each sample: its time, and its place on each space's leading principal components."""
-        activity, inputs = self.variance.activity, self.inputs
-        spaces = (self.variance.potent_courses(most), self.variance.null_courses(most))
+    def neurons(self) -> Table:
+        """A row for each neuron that was given: whether it is used, its scale, and how much of it is potent."""
+        ready, activity = self.preprocessed, self.inputs.activity
+        values = np.full((ready.neurons, 4), np.nan)
+        values[ready.kept] = np.column_stack(
+            [
+                activity.mean[ready.kept],
+                activity.values.std(axis=1, ddof=min(1, activity.samples - 1))[ready.kept],
+                ready.divisors,
+                (self.basis("potent").values[ready.kept] ** 2).sum(axis=1),
+            ]
+        )
+        table = self._by_neuron(values, Labels(["Mean", "SD", "Divided by", "Potent part of its axis"]))
+        return replace(table, annotations=table.annotations | {_USE: self.preprocessed.uses})
+
+    def axes(self, most: int | None = None) -> Table:
+        """The axes of `projections` as columns, with a row for each neuron as scaled."""
+        spaces = self._courses(most)
+        vectors = self.preprocessed.on_neurons(np.hstack([courses.axes for courses in spaces]))
+        return self._by_neuron(vectors, Labels(spaces[0].names + spaces[1].names))
+
+    def projections(self, most: int | None = None) -> Table:
+        """A row for each sample: its time, and its place on each space's principal components, or the first `most`."""
+        activity, inputs, spaces = self.variance.activity, self.inputs, self._courses(most)
         columns = [inputs.times[activity.time_index], *(c.values[:, activity.present] for c in spaces)]
         return Table(
             np.vstack(columns).T,
@@ -241,20 +278,19 @@ class NeuralAnalysis(Result):
         usual = SURROGATE_DRAWS if self.fit else SUBSPACE_DRAWS
         return usual if draws is None else draws
 
-    def _by_neuron(self, values: Array, columns: Labels) -> Table:
-        neurons = self._neurons
-        return Table(
-            values,
-            neurons.names,
-            columns.names,
-            dict(neurons.annotations),
-            row_keys=neurons.keys,
-            column_keys=columns.keys,
-        )
+    def _courses(self, most: int | None) -> tuple[Courses, Courses]:
+        count = self.variance.activity.channels if most is None else most
+        return self.variance.potent_courses(count), self.variance.null_courses(count)
 
-    @property
-    def _neurons(self) -> Labels:
-        return self.inputs.activity.labels.or_numbered("neuron ", self.preprocessed.neurons)
+    def _by_neuron(self, values: Array, columns: Labels) -> Table:
+        """A neuron that was left out keeps its row, which says so."""
+        neurons = self.inputs.neurons
+        texts = dict(neurons.annotations) | (
+            {_USE: self.preprocessed.uses} if self.preprocessed.left_out else {}
+        )
+        return Table(
+            values, neurons.names, columns.names, texts, row_keys=neurons.keys, column_keys=columns.keys
+        )
 
     @property
     def _outputs(self) -> Labels:
@@ -266,6 +302,8 @@ class NeuralAnalysis(Result):
             "shares": self.variance._layouts()["shares"],
             "potent": partial(self.basis, "potent"),
             "null": partial(self.basis, "null"),
+            "neurons": self.neurons,
+            "axes": self.axes,
             "projections": self._labelled_projections,
         }
         return layouts | {"weights": lambda: self.fitted_weights().transposed()} if self.fit else layouts

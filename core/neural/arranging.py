@@ -1,5 +1,6 @@
-"""Raw arrays as recordings: stacking, labels, averages, differences, time and the decoder's shape."""
+"""Raw arrays as recordings: stacking, labels, averages, differences and the decoder's shape."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
@@ -9,13 +10,13 @@ import numpy as np
 
 from ..checks import check_count
 from ..errors import InputError
-from ..labels import warn_if_reordered
 from ..limits import MAX_DIMENSIONS, check_cells
 from ..linalg.rank import rank_within_rounding
 from ..linalg.subspaces import subspaces
 from ..phrases import counted
-from ..table import Array, MatrixLike, Table, as_array, as_table, finite_table
-from .axes import Axes, check_axes, flat_labels, flat_times, is_pieces, shape_of
+from ..table import MatrixLike, Table, as_array, as_table
+from .axes import Axes, Shape, check_axes, flat_labels, is_pieces, shape_of
+from .pairing import in_order_of
 from .recording import Recording, labels_along, source_precision, unchecked_recording
 
 _ORDER = ("channel", "condition", "time")
@@ -25,20 +26,24 @@ def arrange(data: Any, axes: Axes, what: str = "The activity") -> Recording:
     """An array, or a list of arrays of any lengths, as a recording. Every sample is kept, gaps included."""
     shape = shape_of(data, what)
     check_axes(axes, shape, what)
-    if is_pieces(data) and (None in shape or axes[0] == "condition"):
+    if is_pieces(data) and (None in shape or (axes[0] == "condition" and len(shape) == 3)):
         return _stack(data, tuple(axes), what)
-    values = as_array(data, what).transpose([axes.index(role) for role in _ORDER if role in axes])
+    values = as_array(data, what).transpose(sorted(range(len(axes)), key=lambda at: _ORDER.index(axes[at])))
+    if values.ndim > 3 and values.size:
+        values = values.reshape(len(values), -1, values.shape[-1])
     channel = axes.index("channel") if "channel" in axes else 0
     recording = unchecked_recording(values, what)
     return replace(recording, precision=source_precision(data, channel), labels=labels_along(data, channel))
 
 
 def _stack(arrays: Sequence[np.ndarray | Table], axes: Axes, what: str) -> Recording:
-    if axes[0] != "condition":
+    if axes[0] != "condition" or len(axes) != 3:
         raise InputError(
-            f"{what} is a list of arrays of unequal sizes, so each must be a condition or trial."
+            f"{what} is a list of arrays of unequal sizes, so each must be a matrix for one condition or trial."
         )
     channel = 1 if axes[1] == "time" else 0
+    first = labels_along(arrays[0], channel)
+    arrays = [in_order_of(first, piece, channel, f"{what}'s tables") for piece in arrays]
     pieces = [as_array(piece, what).T if channel else as_array(piece, what) for piece in arrays]
     for index, piece in enumerate(pieces):
         if len(piece) != len(pieces[0]):
@@ -53,16 +58,19 @@ def _stack(arrays: Sequence[np.ndarray | Table], axes: Axes, what: str) -> Recor
         raise InputError(f"{what} is empty.")
     present = np.arange(lengths.max()) < lengths[:, None]
     precision = reduce(np.maximum, (source_precision(piece, channel) for piece in arrays))
-    first, *others = (labels_along(piece, channel) for piece in arrays)
-    for labels in others:
-        warn_if_reordered(first, labels, f"{what}'s tables")
     return Recording(np.hstack(pieces), present, precision, first)
+
+
+def condition_names(labels: Any, shape: Shape, axes: Axes) -> list[str]:
+    """The labels or else numbers, such as "Condition 2·1" where conditions lie on two axes."""
+    sizes = [size or 0 for size, role in zip(shape, axes, strict=True) if role == "condition"] or [1]
+    if labels is not None:
+        return label_names(labels, math.prod(sizes))
+    return ["Condition " + "·".join(str(at + 1) for at in index) for index in np.ndindex(*sizes)]
 
 
 def label_names(labels: Any, count: int) -> list[str]:
     """One name for each condition or trial."""
-    if labels is None:
-        return [f"Condition {index + 1}" for index in range(count)]
     flat = flat_labels(labels)
     if len(flat) != count:
         raise InputError(f"There are {counted(len(flat), 'label')} for {count:,} conditions or trials.")
@@ -100,25 +108,6 @@ def difference(recording: Recording, names: Sequence[str], first: str, second: s
     return Recording(ahead - behind, shared[None], labels=recording.labels).with_errors(recording.errors)
 
 
-def time_vector(times: Any, duration: int) -> Array:
-    """One increasing time for each sample. A list of vectors must agree as far as each goes."""
-    pieces = flat_times(times)
-    longest = max(pieces, key=len)
-    if len(longest) != duration:
-        raise InputError(f"The time vector has {counted(len(longest), 'value')} for {duration:,} samples.")
-    if not (np.abs(longest) < 1e100).all() or (np.diff(longest) <= 0).any():
-        raise InputError("The time vector must be finite and increasing.")
-    if not all(np.allclose(piece, longest[: len(piece)], rtol=1e-9, atol=0) for piece in pieces):
-        raise InputError("The time vectors differ between conditions. Give a bin width in their place.")
-    return longest
-
-
-def looks_like_seconds(times: Any) -> bool:
-    """Bins are seldom under half a millisecond, or over half a second."""
-    steps = np.diff(flat_times(times)[0][:2])
-    return bool(steps.size and 0 < steps[0] < 0.5)
-
-
 @dataclass(frozen=True)
 class DecoderOffer:
     """A change that gives a decoder one column for each neuron, as settings and in words."""
@@ -152,7 +141,7 @@ def decoder_offers(decoder: MatrixLike, neurons: int) -> list[DecoderOffer]:
 
 def mend_decoder(decoder: MatrixLike, transpose: bool = False, bias_column: int | None = None) -> Table:
     """The decoder, transposed if asked and then less its bias column (0 is the first and -1 the last)."""
-    table = finite_table(decoder, "The decoder")
+    table = as_table(decoder, "The decoder")
     table = table.transposed() if transpose else table
     if bias_column is None:
         return table

@@ -1,8 +1,8 @@
 """Which axis of a raw array holds the channels, the conditions and time."""
 
 import itertools
-import re
-from dataclasses import dataclass
+import math
+from collections.abc import Callable
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
@@ -16,27 +16,21 @@ Axes: TypeAlias = tuple[Role, ...]
 # None stands for an axis on which the arrays of a list differ.
 Shape: TypeAlias = tuple[int | None, ...]
 
+MOST_AXES = 5
 # Each layout for an array of 1, 2 or 3 axes, the more usual first.
-LAYOUTS: dict[int, tuple[Axes, ...]] = {
-    1: (("time",),),
-    2: (("channel", "time"), ("time", "channel")),
-    3: (
+_LAYOUTS: dict[int, list[Axes]] = {
+    1: [("time",)],
+    2: [("channel", "time"), ("time", "channel")],
+    3: [
         ("channel", "condition", "time"),
         ("condition", "time", "channel"),
         ("condition", "channel", "time"),
         ("time", "channel", "condition"),
         ("channel", "time", "condition"),
         ("time", "condition", "channel"),
-    ),
+    ],
 }
-# An agreement of sizes outweighs any prior for a layout.
-_MATCH = 100
-
-
-@dataclass(frozen=True)
-class AxesGuess:
-    activity: Axes
-    output: Axes | None
+_LETTERS = {"channel": "n", "condition": "c", "time": "t"}
 
 
 def is_pieces(data: Any) -> bool:
@@ -72,89 +66,95 @@ def flat_times(times: Any) -> list[Array]:
     return [as_array(x, "The time vector").ravel() for x in (times if is_pieces(times) else [times])]
 
 
-def words(name: str) -> list[str]:
-    """`trialCounts_V2` as trial, counts, v2."""
-    return re.findall(r"[a-z]+\d*", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
-
-
-def layouts(shape: Shape, what: str) -> tuple[Axes, ...]:
-    if len(shape) not in LAYOUTS:
-        raise InputError(f"{what} has {len(shape)} axes; it needs channels, time and at most one more.")
-    return LAYOUTS[len(shape)]
-
-
-def sizes_by_role(shape: Shape, axes: Axes) -> dict[str, int | None]:
-    return {"channel": 1, "condition": 1, **dict(zip(axes, shape, strict=True))}
-
-
-def guess_axes(
-    activity: Any,
-    *,
-    decoder: Any = None,
-    output: Any = None,
-    labels: Any = None,
-    times: Any = None,
-    name: str = "",
-    activity_axes: Axes | None = None,
-) -> AxesGuess:
-    """The likeliest axes of the activity and the output, from the sizes that they share with the rest.
-
-    `name` is the activity's variable name. With `activity_axes`, only the output's axes are guessed.
-    """
-    shape = shape_of(activity, "The activity")
-    decoder_shape = () if decoder is None else shape_of(decoder, "The decoder")
-    output_shape = None if output is None else shape_of(output, "The output")
-    label_count = 0 if labels is None else len(flat_labels(labels))
-    time_count = 0 if times is None else max(map(len, flat_times(times)))
-    trials_first = any(word.startswith("trial") for word in words(name))
-
-    def score(pair: tuple[Axes, Axes | None]) -> float:
-        axes, output_axes = pair
-        sizes = sizes_by_role(shape, axes)
-        points = _layout_prior(shape, axes, is_pieces(activity)) + 5 * (
-            trials_first and axes[0] == "condition"
+def layouts(shape: Shape, what: str = "The array") -> list[Axes]:
+    """Every way to have one axis of channels, one of time, and conditions on the rest."""
+    count = len(shape)
+    if not 1 <= count <= MOST_AXES:
+        raise InputError(
+            f"{what} has {count} axes; it needs channels, time and at most {MOST_AXES - 2} more."
         )
-        points += _MATCH * decoder_fit(decoder_shape, sizes["channel"])
-        points += _MATCH * (sizes["condition"] == label_count)
-        points += _MATCH * (sizes["time"] == time_count)
-        if output_shape and output_axes:
-            others = sizes_by_role(output_shape, output_axes)
-            points += _MATCH * all(sizes[role] == others[role] for role in ("condition", "time"))
-            points += _layout_prior(output_shape, output_axes, is_pieces(output)) / 10
-        return points
-
-    if activity_axes:
-        check_axes(activity_axes, shape, "The activity")
-    candidates = [activity_axes] if activity_axes else layouts(shape, "The activity")
-    partners = (None,) if output_shape is None else layouts(output_shape, "The output")
-    return AxesGuess(*max(itertools.product(candidates, partners), key=score))
+    pairs = sorted(itertools.permutations(range(count), 2), key=lambda pair: (pair[0], -pair[1]))
+    return _LAYOUTS.get(count) or [
+        tuple("channel" if at == channel else "time" if at == time else "condition" for at in range(count))
+        for channel, time in pairs
+    ]
 
 
-def decoder_fit(shape: Shape, neurons: int | None) -> float:
-    """1 if a decoder of this shape has a column for each neuron; less if it needs mending; 0 if none does."""
-    if not shape or neurons is None:
-        return 0
-    rows, columns = (size or 0 for size in (1, *shape)[-2:])
-    # The short side of a decoder is its outputs, so a match on the long side counts for more.
-    fits = [(columns, 1 if columns >= rows else 0.65), (rows, 0.9 if rows > columns else 0.3)]
-    return max(points * {neurons: 1, neurons + 1: 0.8}.get(size, 0) for size, points in fits)
+def size_of(role: Role, shape: Shape, axes: Axes) -> int | None:
+    """The number of channels, conditions or times; None where the arrays of a list differ in it."""
+    return math.prod(size or 0 for size, own in zip(shape, axes, strict=True) if own == role) or None
+
+
+def fitting_layouts(
+    shape: Shape,
+    *,
+    is_list: bool = False,
+    decoder: Shape | None = None,
+    output: Shape | None = None,
+    labels: int | None = None,
+    times: int | None = None,
+) -> list[Axes]:
+    """The activity's layouts that agree with these shapes and lengths, the most usual first.
+
+    One that no layout agrees with is passed over, to be refused later with a message of its own.
+    """
+    found = _possible(shape, is_list, "The activity")
+    if decoder:
+        rows, columns = (size or 0 for size in (1, *decoder)[-2:])
+        # Failing a column for each neuron, it may be transposed or hold a bias.
+        for widths in ({rows, columns, rows - 1, columns - 1}, {columns, max(rows, columns)}):
+            found = _narrowed(found, lambda axes, widths=widths: size_of("channel", shape, axes) in widths)
+    if times:
+        found = _narrowed(found, lambda axes: size_of("time", shape, axes) == times)
+    if labels:
+        found = _narrowed(found, lambda axes: size_of("condition", shape, axes) == labels)
+    if output:
+        others = {_samples(output, axes) for axes in layouts(output, "The output")}
+        found = _narrowed(found, lambda axes: _samples(shape, axes) in others)
+    found = _narrowed(found, lambda axes: size_of("time", shape, axes) != 1)
+    found = _narrowed(found, lambda axes: size_of("channel", shape, axes) != 1)
+    if is_list or len(shape) == 2:
+        found.sort(
+            key=lambda a: (size_of("time", shape, a) or math.inf) <= (size_of("channel", shape, a) or 0)
+        )
+    return found
+
+
+def output_layouts(output: Shape, activity: Shape, axes: Axes, is_list: bool = False) -> list[Axes]:
+    """The output's layouts with the activity's conditions and times. One like the activity's settles it."""
+    found = _possible(output, is_list, "The output")
+    found = _narrowed(found, lambda own: _samples(output, own) == _samples(activity, axes))
+    return _narrowed(found, lambda own: own == tuple(axes))
 
 
 def check_axes(axes: Axes, shape: Shape, what: str) -> None:
-    if not isinstance(axes, tuple | list) or tuple(axes) not in layouts(shape, what):
-        roles = ", ".join(LAYOUTS[len(shape)][0])
+    known = layouts(shape, what)
+    if not isinstance(axes, tuple | list) or tuple(axes) not in known:
+        roles = ", ".join(known[0])
         raise InputError(f"{what} has {len(shape)} axes, given as {axes!r}. Use each of these once: {roles}.")
 
 
-def _layout_prior(shape: Shape, axes: Axes, listed: bool) -> float:
-    """Points for how usual this layout is for this shape, before any sizes are matched."""
-    sizes = sizes_by_role(shape, axes)
-    points = -float(LAYOUTS[len(shape)].index(axes))
-    if listed and len(shape) == 3 and axes[0] != "condition":
-        return points - 20 * _MATCH
-    if sizes["channel"] is None:
-        return points - 10 * _MATCH
-    if sizes["time"] == 1:
-        return points - 10
-    has_one_condition = len(shape) == 2 or listed
-    return points + 2 * (has_one_condition and (sizes["time"] or np.inf) > sizes["channel"])
+def axes_key(axes: Axes, shape: Shape) -> str:
+    """As a setting stores it: `tn`, or `tnc@61x50x10`, which holds for no array of another shape."""
+    letters = "".join(_LETTERS[role] for role in axes)
+    return f"{letters}@{'x'.join(str(size or 0) for size in shape)}" if len(shape) > 2 else letters
+
+
+def stored_axes(text: str | None, shape: Shape) -> Axes | None:
+    """The layout for this shape among keys that are joined by spaces. Bare letters hold for any sizes."""
+    by_key = {axes_key(axes, shape): axes for axes in layouts(shape)}
+    by_key |= {key.partition("@")[0]: axes for key, axes in by_key.items()}
+    return next((by_key[key] for key in (text or "").split() if key in by_key), None)
+
+
+def _possible(shape: Shape, is_list: bool, what: str) -> list[Axes]:
+    found = _narrowed(layouts(shape, what), lambda axes: not is_list or axes[0] == "condition")
+    return _narrowed(found, lambda axes: size_of("channel", shape, axes) is not None)
+
+
+def _narrowed(found: list[Axes], fits: Callable[..., bool]) -> list[Axes]:
+    return [axes for axes in found if fits(axes)] or list(found)
+
+
+def _samples(shape: Shape, axes: Axes) -> tuple[int | None, int | None]:
+    return size_of("condition", shape, axes), size_of("time", shape, axes)

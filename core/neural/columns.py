@@ -1,13 +1,18 @@
 """A table that holds other columns beside its neurons: outputs, weights, trials, labels or time."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
 
 import numpy as np
 
 from ..checks import check_count
+from ..decisions import Kind
 from ..errors import InputError
+from ..readers.choices import Choices
+from ..readers.tables.grid import column_index
+from ..readers.tables.roles import spans_of
 from ..results import Frozen
 from ..table import MatrixLike, Table, as_table
 from .arranging import label_names
@@ -15,6 +20,8 @@ from .axes import Axes
 
 # A column of numbers by its position, counting from 1, or a column of text by its name.
 Column: TypeAlias = int | str
+
+_NO_NUMBERS = (Kind.TEXT_COLUMNS, Kind.LABEL_COLUMN, Kind.NUMERIC_LABELS, Kind.DATE_COLUMNS)
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +69,8 @@ def split_columns(
     taken = [c for c in (*decoder, *output, *leave_out, trial, label, time) if isinstance(c, int)]
     for column in taken:
         check_count(column, table.shape[1], "The column")
-    rest = _columns(table, np.setdiff1d(np.arange(1, table.shape[1] + 1), taken).tolist())
+    others = np.setdiff1d(np.arange(1, table.shape[1] + 1), taken).tolist()
+    rest = _columns(table, others)
     if not rest.shape[1]:
         raise InputError("Every column has another use, so none is left for the activity.")
     outputs = _columns(table, output) if output else other_output
@@ -74,6 +82,8 @@ def split_columns(
                 "With the decoder in columns each row is a neuron, so it has no trial, label or time."
             )
         return Parts(rest, ("channel", "time"), _columns(table, decoder).transposed())
+    if not rest.column_labels and (keys or output or time):
+        rest = replace(rest, column_labels=[table.column_name(column - 1) for column in others])
     if not keys:
         return Parts(rest, ("time", "channel") if output or time else None, None, outputs, None, times)
     groups: dict[tuple[str, ...], list[int]] = {}
@@ -81,6 +91,8 @@ def split_columns(
         groups.setdefault(key, []).append(row)
 
     pieces = [np.array(rows) for rows in groups.values()]
+    if times is not None:
+        pieces = [rows[np.argsort(times[rows], kind="stable")] for rows in pieces]
 
     def grouped(whole: Table) -> list[Table]:
         return [whole.take(rows) for rows in pieces]
@@ -92,6 +104,37 @@ def split_columns(
         None if outputs is None else grouped(_by_row(outputs, table.shape[0])),
         [key[-1] for key in groups],
         None if times is None else [times[rows] for rows in pieces],
+    )
+
+
+def empty_columns(table: Table, choices: Choices) -> dict[int, str]:
+    """The columns that the reader left out for having no values, by their place from 0 among those of numbers.
+
+    `choices` are from `Source.guess`. None is given where a cut or a wholly blank column leaves their places in doubt.
+    """
+    empty = next((one for one in table.decisions if one.kind is Kind.EMPTY_COLUMNS), None)
+    ends = re.findall("[A-Z]+", choices.cells or "")
+    if not empty or len(ends) != 2 or choices.transpose or choices.pivot:
+        return {}
+    names = dict(zip(map(column_index, empty.cells), empty.facts["names"], strict=True))
+    words = {column_index(cell) for one in table.decisions if one.kind in _NO_NUMBERS for cell in one.cells}
+    for span, role in spans_of(choices.roles, "columns"):
+        words = words - {*span} if role == "measurement" else words | {*span}
+    columns = sorted({*range(column_index(ends[0]), column_index(ends[1]) + 1), *names} - words)
+    found = {place: names[column] for place, column in enumerate(columns) if column in names}
+    return found if len(columns) == table.shape[1] + len(found) else {}
+
+
+def with_empty_columns(table: Table, names: Mapping[int, str]) -> Table:
+    """The table with columns of gaps put back at these places, so that the neurons after them keep theirs."""
+    if not names:
+        return table
+    is_empty = np.isin(np.arange(table.shape[1] + len(names)), list(names))
+    wide = table.take_columns(np.maximum(np.cumsum(~is_empty) - 1, 0))
+    labels = wide.column_labels and [names.get(at, name) for at, name in enumerate(wide.column_labels)]
+    decisions = [one for one in table.decisions if one.kind is not Kind.EMPTY_COLUMNS]
+    return replace(
+        wide, values=np.where(is_empty, np.nan, wide.values), column_labels=labels, decisions=decisions
     )
 
 

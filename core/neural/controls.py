@@ -18,6 +18,7 @@ from ..linalg.svd import svd
 from ..phrases import percent
 from ..results import Layout, Result
 from ..table import Array, Progress
+from .alignment import Alignment
 from .decoder import FittedDecoder
 from .surrogates import describe_surrogates, surrogate_outputs
 from .tuning import Tuning
@@ -41,7 +42,7 @@ class Control(Result):
     There are fewer values than `requested` where that many would take minutes.
     """
 
-    statistic: Literal["potent share", "tuning ratio"]
+    statistic: Literal["potent share", "tuning ratio", "alignment index"]
     against: str
     observed: float
     values: Array
@@ -63,6 +64,11 @@ class Control(Result):
         return (1 + int(np.sum(self.values <= self.observed * (1 + _TIE)))) / (1 + self.draws)
 
     @property
+    def tested(self) -> tuple[str, float]:
+        """The side on which the effect would lie, and its p. Separate subspaces give a low alignment index."""
+        return ("lower", self.p_less) if self.statistic == "alignment index" else ("higher", self.p)
+
+    @property
     def quantiles(self) -> Array:
         """The 2.5%, 50% and 97.5% points of the draws."""
         return np.quantile(self.values, [0.025, 0.5, 0.975])
@@ -70,7 +76,7 @@ class Control(Result):
     def histogram(self, bins: int = 40) -> tuple[Array, Array]:
         """Counts, and bin edges that take in the observed value. A ratio's are even on a log scale."""
         low, high = min(self.values.min(), self.observed), max(self.values.max(), self.observed)
-        spacing = np.linspace if self.statistic == "potent share" else np.geomspace
+        spacing = np.geomspace if self.statistic == "tuning ratio" else np.linspace
         edges = spacing(low, max(high, low + 1e-6 * max(low, 1)), bins + 1)
         return np.histogram(self.values, edges)[0].astype(float), edges
 
@@ -79,11 +85,12 @@ class Control(Result):
             return percent(value, 2) if self.statistic == "potent share" else f"{value:.3g}"
 
         low, _, high = self.quantiles
-        verdict = "is higher than" if self.p < 0.05 else "is not reliably higher than"
+        side, p = self.tested
+        verdict = f"is {side} than" if p < 0.05 else f"is not reliably {side} than"
         cut = f", cut from {self.requested:,} to save time" if self.draws < self.requested else ""
         return (
             f"The {self.statistic}, {show(self.observed)}, {verdict} that of {self.against}, 95% of which "
-            f"give {show(low)} to {show(high)} (one-sided p = {self.p:.2g}; {self.draws:,} draws{cut})."
+            f"give {show(low)} to {show(high)} (one-sided p = {p:.2g}; {self.draws:,} draws{cut})."
         )
 
     def _layouts(self) -> dict[str, Layout]:
@@ -155,6 +162,21 @@ def rotation_control(
 
     values = _draw(rotated, rank * neurons, 20 * rank + depth, draws, seed, progress)
     return Control("tuning ratio", "randomly rotated subspaces", tuning.ratio, values, draws)
+
+
+def alignment_control(
+    result: Alignment, *, draws: int = SUBSPACE_DRAWS, seed: int = 0, progress: Progress = None
+) -> Control:
+    """The alignment index of random subspaces that follow the covariance of both sets of samples together."""
+    axes, spread = result.pooled.u, result.pooled.s / result.pooled.s[0]
+    factor, best = result.first.factor @ axes, result.first.own.sum()
+
+    def indices(count: int, rng: np.random.Generator) -> Array:
+        bases = _orthonormal(rng.standard_normal((count, result.k, len(spread))) * spread)
+        return ((bases.reshape(-1, len(spread)) @ factor.T) ** 2).reshape(count, -1).sum(axis=1) / best
+
+    values = _draw(indices, result.k * len(spread), 20 * result.k + len(factor), draws, seed, progress)
+    return Control("alignment index", "covariance-aligned random subspaces", result.index, values, draws)
 
 
 def surrogate_control(

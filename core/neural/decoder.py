@@ -1,8 +1,9 @@
 """Fitting a decoder to a measured output, with cross-validation."""
 
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Literal, TypeAlias
+from functools import cached_property, partial
+from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from ..errors import InputError
 from ..labels import Labels
 from ..limits import MAX_DIMENSIONS
 from ..linalg.subspaces import subspaces
+from ..linalg.svd import svd
 from ..phrases import counted
 from ..results import Layout, Result
 from ..table import Array, Indices, Progress
@@ -39,6 +41,52 @@ class PenaltyCurve(Result):
 
 
 @dataclass(frozen=True, eq=False)
+class RankCurve(Result):
+    """The mean of the folds' R² at each rank, and its standard error."""
+
+    ranks: Indices
+    r2: Array
+    errors: Array
+
+    _SHOWN = ("suggested", "r2")
+
+    @property
+    def threshold(self) -> float:
+        return float(self.r2.max() - self.errors[self.r2.argmax()])
+
+    @property
+    def suggested(self) -> int:
+        """The smallest rank within one standard error of the best (Semedo et al. 2019)."""
+        return int(self.ranks[np.argmax(self.r2 >= self.threshold)])
+
+    def _layouts(self) -> dict[str, Layout]:
+        return dict.fromkeys(("r2", "errors"), Layout(Labels(keys=self.ranks)))
+
+
+class _Fold(NamedTuple):
+    """A fit to the training samples, and the held-out ones on its axes. `outputs` are those before its mean goes."""
+
+    ridge: Ridge
+    projected: Array
+    scores: Array
+    wanted: Array
+    outputs: Array
+
+    def error(self, penalty: float, rank: int | None) -> float:
+        return squares(self.wanted - self.ridge.coefficients(self.projected, penalty, rank) @ self.scores)
+
+    def r2_by_rank(self, penalty: float, most: int) -> Array:
+        """About the held-out samples' own mean. Each rank adds one principal component of the fit."""
+        coefficients = self.ridge.coefficients(self.projected, penalty, None)
+        axes = svd(coefficients * self.ridge.parts.s).u[:, :most]
+        wanted, fitted = axes.T @ self.wanted, axes.T @ coefficients @ self.scores
+        gains = np.zeros(most)
+        gains[: len(wanted)] = (wanted**2 - (wanted - fitted) ** 2).sum(axis=1)
+        spread = squares(self.wanted - self.wanted.mean(axis=1, keepdims=True))
+        return 1 - (squares(self.wanted) - gains.cumsum()) / (spread or np.nan)
+
+
+@dataclass(frozen=True, eq=False)
 class FittedDecoder(Result):
     """output(t + lag) ≈ weights @ activity(t) + bias.
 
@@ -48,6 +96,7 @@ class FittedDecoder(Result):
         validation: the folds, in words.
         targets: the centred outputs that were fitted, as scores on `output_axes`.
         rank: the limit of a reduced-rank fit.
+        refits: fits each fold again.
     """
 
     penalty: float
@@ -61,6 +110,7 @@ class FittedDecoder(Result):
     output_mean: Array
     by_neuron: Labels
     by_output: Labels
+    refits: Callable[[], Iterator[_Fold]]
 
     _SHOWN = ("weights", "penalty", "lag", "r2_cv")
 
@@ -97,6 +147,16 @@ class FittedDecoder(Result):
             for penalty in penalties
         ]
         return PenaltyCurve(np.array(penalties), np.array(shares), np.array([*self.r2_by_penalty.values()]))
+
+    @cached_property
+    def rank_curve(self) -> RankCurve:
+        """Cross-validated R² at this penalty, for each rank that the outputs allow."""
+        most = min(self.targets.channels, len(self.ridge.parts.s))
+        r2 = np.array([fold.r2_by_rank(self.penalty, most) for fold in self.refits()])
+        r2 = r2[np.isfinite(r2[:, 0])]
+        if len(r2) < 2:
+            raise InputError("The output varies within fewer than 2 folds, so the ranks cannot be compared.")
+        return RankCurve(np.arange(1, most + 1), r2.mean(axis=0), r2.std(axis=0, ddof=1) / len(r2) ** 0.5)
 
     @cached_property
     def _projected(self) -> Array:
@@ -165,9 +225,10 @@ def fit_decoder(
     check_affordable((neurons.channels, len(samples)), repeats=len(held_out) + 1)
     penalties = sorted({*PENALTIES, float(penalty or 0)})
     errors, total = np.zeros(len(penalties)), 0.0
-    for done, test in enumerate(held_out, 1):
-        missed, spread = _held_out(neurons, samples, targets, test, penalties, rank, is_centred_by_time)
-        errors, total = errors + missed, total + spread
+    refits = partial(_refits, neurons, samples, targets, held_out, is_centred_by_time)
+    for done, fold in enumerate(refits(), 1):
+        errors += [fold.error(penalty, rank) for penalty in penalties]
+        total += squares(fold.outputs)
         if progress:
             progress(done / len(held_out))
     ridge = Ridge.of(neurons, samples)
@@ -176,7 +237,18 @@ def fit_decoder(
     r2 = dict(zip(penalties, (1 - errors / total).tolist(), strict=True))
     chosen = penalties[errors.argmin()] if penalty is None else float(penalty)
     return FittedDecoder(
-        chosen, r2, validation, lag, rank, ridge, targets, axes, outputs.mean, neurons.labels, outputs.labels
+        chosen,
+        r2,
+        validation,
+        lag,
+        rank,
+        ridge,
+        targets,
+        axes,
+        outputs.mean,
+        neurons.labels,
+        outputs.labels,
+        refits,
     )
 
 
@@ -218,16 +290,16 @@ def _folds(targets: Recording, fold_by: FoldKind | None, most: int) -> tuple[lis
     return tests, f"{len(groups)} folds of whole conditions"
 
 
-def _held_out(
-    activity: Recording,
-    samples: Indices,
-    targets: Recording,
-    test: Indices,
-    penalties: list[float],
-    rank: int | None,
-    is_centred_by_time: bool,
-) -> tuple[list[float], float]:
-    """One fold's SSE at each penalty, and its SST. Centring and λ come from the training samples alone."""
+def _refits(
+    activity: Recording, samples: Indices, targets: Recording, tests: list[Indices], is_centred_by_time: bool
+) -> Iterator[_Fold]:
+    return (_fold(activity, samples, targets, test, is_centred_by_time) for test in tests)
+
+
+def _fold(
+    activity: Recording, samples: Indices, targets: Recording, test: Indices, is_centred_by_time: bool
+) -> _Fold:
+    """Centring and λ come from the training samples alone."""
     train = np.delete(np.arange(len(samples)), test)
     held_out, outputs, baseline = activity.values[:, samples[test]], targets.values, None
     if is_centred_by_time:
@@ -240,6 +312,4 @@ def _held_out(
     mean = training.mean(axis=1, keepdims=True)
     projected = (training - mean) @ ridge.parts.v
     scores = ridge.parts.u.T @ (held_out - ridge.mean)
-    wanted = outputs[:, test] - mean
-    misses = (wanted - ridge.coefficients(projected, penalty, rank) @ scores for penalty in penalties)
-    return [squares(miss) for miss in misses], squares(outputs[:, test])
+    return _Fold(ridge, projected, scores, outputs[:, test] - mean, outputs[:, test])

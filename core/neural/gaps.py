@@ -7,7 +7,6 @@ import numpy as np
 
 from ..errors import InputError
 from ..phrases import counted
-from ..table import Mask
 from .recording import Recording
 
 Missing: TypeAlias = Literal["drop", "drop_neurons", "auto"]
@@ -15,24 +14,30 @@ Missing: TypeAlias = Literal["drop", "drop_neurons", "auto"]
 
 @dataclass(frozen=True, eq=False)
 class Complete:
-    """The activity, then any output. `lost` neurons are 0, until the decoder can lose them too.
+    """The activity, then any output. Neurons that are `left_out`, each for a reason, are 0 for now.
 
     `choice` is what was done with neurons that have both values and gaps, and None where there are none.
     """
 
     recordings: list[Recording]
-    lost: Mask
+    left_out: dict[int, str]
     choice: Missing | None
     notes: list[str]
 
 
-def without_gaps(recordings: list[Recording], missing: Missing | None) -> Complete:
-    """Empty neurons and empty samples always go. "auto" keeps the other neurons unless that costs most samples."""
+def without_gaps(recordings: list[Recording], missing: Missing | None, unused: dict[int, str]) -> Complete:
+    """Empty neurons and empty samples always go. "auto" keeps the other neurons unless that costs most samples.
+
+    The gaps of `unused` neurons, which have been left out already, cost nothing.
+    """
     activity, *outputs = recordings
-    if missing is None or all(np.isfinite(recording.mean).all() for recording in recordings):
-        return Complete(recordings, np.zeros(activity.channels, bool), None, [])
+    is_unused = np.isin(np.arange(activity.channels), list(unused))
+    if unused:
+        activity = activity.with_values(np.where(is_unused[:, None], 0, activity.values))
+    if missing is None or all(np.isfinite(recording.mean).all() for recording in (activity, *outputs)):
+        return Complete([activity, *outputs], unused, None, [])
     gaps = np.isnan(activity.values)
-    usable = ~gaps.all(axis=0)
+    usable = ~gaps[~is_unused].all(axis=0)
     for output in outputs:
         usable &= ~np.isnan(output.values).any(axis=0)
     if not usable.any():
@@ -45,14 +50,14 @@ def without_gaps(recordings: list[Recording], missing: Missing | None) -> Comple
     is_costly = whole.sum() / usable.sum() < min(0.5, (~patchy).sum() / (~empty).sum())
     by_neuron = missing == "drop_neurons" or (missing == "auto" and is_costly)
     lost, kept = (patchy, usable) if by_neuron else (empty, whole)
-    if lost.all() or not kept.any():
+    if (lost | is_unused).all() or not kept.any():
         raise InputError(f"Every {'neuron' if by_neuron else 'sample'} has a gap, so nothing is left.")
     wanted = activity.present.copy()
     wanted[activity.present] = kept
     activity, *outputs = (recording.keep(wanted) for recording in recordings)
     if lost.any():
         activity = activity.with_values(np.where(lost[:, None], 0, activity.values))
-    counts = {"neuron": lost.sum(), "sample": (~kept).sum()}
-    notes = [f"{counted(count, noun)} with gaps left out." for noun, count in counts.items() if count]
+    left_out = {at: "no values" if empty[at] else "gaps" for at in np.flatnonzero(lost).tolist()} | unused
+    notes = [] if kept.all() else [f"{counted((~kept).sum(), 'sample')} with gaps left out."]
     choice: Missing = "drop_neurons" if by_neuron else "drop"
-    return Complete([activity, *outputs], lost, choice if (patchy != empty).any() else None, notes)
+    return Complete([activity, *outputs], left_out, choice if (patchy != empty).any() else None, notes)

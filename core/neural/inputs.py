@@ -1,5 +1,6 @@
 """From raw arrays to the activity and output that are analysed, with a note of each step."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any, get_args
 
@@ -8,12 +9,25 @@ import numpy as np
 from ..checks import check_choice, check_number
 from ..errors import InputError
 from ..labels import Labels
-from ..phrases import counted
+from ..phrases import counted, listing
 from ..results import Frozen
-from ..table import Array, Mask, MatrixLike
-from .arranging import arrange, average_by_label, difference, label_names, time_vector
-from .axes import Axes, AxesGuess, Shape, frames_as_tables, guess_axes, shape_of
+from ..table import Array, Mask, MatrixLike, Table, as_table
+from .arranging import arrange, average_by_label, condition_names, difference, label_names, mend_decoder
+from .axes import (
+    Axes,
+    Shape,
+    fitting_layouts,
+    flat_labels,
+    flat_times,
+    frames_as_tables,
+    is_pieces,
+    layouts,
+    output_layouts,
+    shape_of,
+)
+from .clock import time_axis
 from .gaps import Missing, without_gaps
+from .pairing import own_names, pair_decoder, shares_names
 from .recording import Recording, check_paired, labels_along
 from .settings import Epoch, NeuralSettings
 
@@ -23,43 +37,66 @@ class Inputs(Frozen):
     """Activity and output in their own units, after trimming, averaging and differencing.
 
     `echo` describes the activity as it was read, and `all_names` are the conditions before a difference.
-    `lost` and `gap_choice` are the `lost` and `choice` of `Complete`. `is_unequal` says that conditions of
-    different lengths are kept whole, and `by_time` has the samples' labels where the activity is one table.
+    `decoder` has a column for each neuron, in their order. `left_out` has the reason for each neuron that is, by
+    position, and `gap_choice` is the `choice` of `Complete`. `is_unequal` says that conditions of different
+    lengths are kept whole, and `by_time` has the samples' labels where the activity is one table.
     """
 
     activity: Recording
     output: Recording | None
-    axes: AxesGuess
+    decoder: Table | None
+    axes: Axes
     echo: str
     condition_names: list[str]
     all_names: list[str]
     times: Array
     time_unit: str
     notes: list[str]
-    lost: Mask
+    left_out: dict[int, str]
     gap_choice: Missing | None
     is_unequal: bool
     by_time: Labels
 
     _SHOWN = ("echo",)
 
+    @property
+    def neurons(self) -> Labels:
+        """Their own names, or else their numbers in the activity as it was given."""
+        return self.activity.labels.or_numbered("neuron ", self.activity.channels)
+
+    @property
+    def mean_course(self) -> Array:
+        """condition × time: the mean of the neurons that are not left out, which are 0."""
+        used = self.activity.channels - len(self.left_out)
+        return self.activity.with_values(self.activity.values.sum(axis=0, keepdims=True) / used).padded()[0]
+
+    def named(self, neurons: Iterable[int]) -> str:
+        """Some neurons, for a note."""
+        names = self.neurons.names or []
+        return listing([names[at] for at in neurons], 8)
+
     def epochs(self, settings: NeuralSettings) -> tuple[Mask | None, Mask | None]:
         """The times of preparation and of movement."""
-        before = self._epoch(settings.preparation, "preparation")
-        during = self._epoch(settings.movement, "movement")
-        if before is not None and during is None:
-            raise InputError("A preparation epoch needs a movement epoch to be compared with.")
-        if before is not None and during is not None and (before & during).any():
-            shared = self.times[before & during]
-            raise InputError(
-                f"The preparation and movement epochs overlap from {shared[0]:g} to {shared[-1]:g} "
-                f"{self.time_unit}. Both ends of an epoch count, so end one before the other starts."
-            )
+        if settings.movement is None:
+            if settings.preparation is not None:
+                raise InputError("A preparation epoch needs a movement epoch to be compared with.")
+            return None, None
+        if settings.preparation is None:
+            return None, self._epoch(settings.movement, "movement")
+        before, during = self.apart({"preparation": settings.preparation, "movement": settings.movement})
         return before, during
 
-    def _epoch(self, epoch: Epoch | None, name: str) -> Mask | None:
-        if epoch is None:
-            return None
+    def apart(self, epochs: dict[str, Epoch]) -> list[Mask]:
+        """The times of two epochs, by name, which must not overlap."""
+        first, second = (self._epoch(epoch, name) for name, epoch in epochs.items())
+        if (shared := self.times[first & second]).size:
+            raise InputError(
+                f"The {' and '.join(epochs)} epochs overlap from {shared[0]:g} to {shared[-1]:g} "
+                f"{self.time_unit}. Both ends of an epoch count, so end one before the other starts."
+            )
+        return [first, second]
+
+    def _epoch(self, epoch: Epoch, name: str) -> Mask:
         if not isinstance(epoch, tuple | list) or len(epoch) != 2:
             raise InputError(f"The {name} epoch is {epoch!r}; it needs a first and a last time.")
         for end in epoch:
@@ -82,31 +119,37 @@ def arrange_inputs(
     output: Any = None,
     labels: Any = None,
     times: Any = None,
+    neurons: Any = None,
+    output_names: Any = None,
     settings: NeuralSettings | None = None,
 ) -> Inputs:
     """The first half of `analyse_activity`: enough to echo the data and to offer its conditions and times."""
     settings = settings or NeuralSettings()
     check_choice(settings.missing, (None, *get_args(Missing)), "missing")
     activity, output = frames_as_tables(activity, "The activity"), frames_as_tables(output, "The output")
-    axes = guess_axes(
-        activity,
-        decoder=decoder,
-        output=output,
-        labels=labels,
-        times=times,
-        activity_axes=settings.activity_axes,
-    )
-    axes = replace(axes, output=settings.output_axes or axes.output)
-    both = [arrange(activity, axes.activity)]
-    if output is not None and axes.output:
-        both.append(arrange(output, axes.output, "The output"))
+    shape = shape_of(activity, "The activity")
+    axes = settings.activity_axes or layouts_of(activity, decoder, output, labels, times)[0]
+    both = [_named(arrange(activity, axes), neurons, "neuron")]
+    if output is not None:
+        usual = output_layouts(shape_of(output, "The output"), shape, axes, is_pieces(output))[0]
+        both.append(
+            _named(arrange(output, settings.output_axes or usual, "The output"), output_names, "output")
+        )
         check_paired(*both)
-    names = label_names(labels, both[0].conditions)
-    complete = without_gaps(both, settings.missing)
+    names = condition_names(labels, shape, axes)
+    clock = time_axis(times, both[0].present, settings.bin_ms, settings.times_in_seconds)
+    both = [replace(recording, present=clock.present) for recording in both]
+    pairing = None
+    if decoder is not None:
+        mended = mend_decoder(decoder, settings.transpose_decoder, settings.bias_column)
+        pairing = pair_decoder(mended, both[0], settings.pair_by, allows_gaps=settings.missing is not None)
+        if not both[0].labels.names and own_names(pairing.decoder.by_column) and not pairing.left_out:
+            both[0] = replace(both[0], labels=pairing.decoder.by_column)
+    complete = without_gaps(both, settings.missing, pairing.left_out if pairing else {})
     has_trials = settings.average or len(set(names)) < len(names)
-    echo = _describe_layout(complete.recordings[0], shape_of(activity), axes.activity, has_trials)
+    echo = _describe_layout(complete.recordings[0], shape, axes, has_trials)
     both, trimming, is_unequal = _trim_conditions(complete.recordings, settings)
-    notes = complete.notes + trimming
+    notes = (pairing.notes if pairing else []) + clock.notes + complete.notes + trimming
     if settings.average:
         if labels is None:
             raise InputError("Averaging trials needs a label for each.")
@@ -120,23 +163,49 @@ def arrange_inputs(
         first, second = label_names(settings.difference, 2)
         both, shown = [difference(x, names, first, second) for x in both], [f"{first} − {second}"]
         notes.append(f"The input is condition {first} less condition {second}.")
-    clock, unit = _time_axis(times, both[0].duration, settings)
     paired = both[1] if len(both) > 1 else None
     return Inputs(
         activity=both[0],
         output=paired,
+        decoder=pairing.decoder if pairing else None,
         axes=axes,
         echo=echo,
         condition_names=shown,
         all_names=names,
-        times=clock,
-        time_unit=unit,
+        times=clock.times,
+        time_unit=clock.unit,
         notes=notes,
-        lost=complete.lost,
+        left_out=complete.left_out,
         gap_choice=complete.choice,
         is_unequal=is_unequal,
-        by_time=labels_along(activity, 1 if axes.activity[-1] == "time" else 0),
+        by_time=labels_along(activity, 1 if axes[-1] == "time" else 0),
     )
+
+
+def layouts_of(activity: Any, decoder: Any, output: Any, labels: Any, times: Any) -> list[Axes]:
+    """The activity's layouts that the others allow, each of which may be None. Names outweigh sizes."""
+    if isinstance(activity, Table) and decoder is not None:
+        weights = as_table(decoder, "The decoder")
+        sides = zip(layouts(activity.shape), (activity.by_row, activity.by_column), strict=True)
+        if len(named := [axes for axes, side in sides if shares_names(side, weights)]) == 1:
+            return named
+    return fitting_layouts(
+        shape_of(activity, "The activity"),
+        is_list=is_pieces(activity),
+        decoder=None if decoder is None else shape_of(decoder, "The decoder"),
+        output=None if output is None else shape_of(output, "The output"),
+        labels=None if labels is None else len(flat_labels(labels)),
+        times=None if times is None else max(map(len, flat_times(times))),
+    )
+
+
+def _named(recording: Recording, names: Any, noun: str) -> Recording:
+    if names is None:
+        return recording
+    texts = [str(name) for name in flat_labels(names)]
+    if len(texts) != recording.channels:
+        raise InputError(f"There are {counted(len(texts), 'name')} for {counted(recording.channels, noun)}.")
+    return replace(recording, labels=Labels(texts))
 
 
 def _describe_layout(activity: Recording, shape: Shape, axes: Axes, has_trials: bool) -> str:
@@ -167,12 +236,3 @@ def _trim_conditions(
     for recording, what in zip(both, ("The activity", "The output"), strict=False):
         recording.check_finite(what)
     return both, notes, differ and settings.unequal == "keep"
-
-
-def _time_axis(times: Any, duration: int, settings: NeuralSettings) -> tuple[Array, str]:
-    if times is not None:
-        return time_vector(times, duration) * (1000 if settings.times_in_seconds else 1), "ms"
-    if settings.bin_ms is None:
-        return np.arange(1.0, duration + 1), "samples"
-    check_number(settings.bin_ms, "The bin width", 1e-6)
-    return np.arange(duration, dtype=float) * settings.bin_ms, "ms"

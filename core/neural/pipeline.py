@@ -4,19 +4,19 @@ from dataclasses import fields
 from typing import Any, Literal
 
 from ..errors import InputError
-from ..labels import warn_if_reordered
 from ..phrases import listing
 from ..table import MatrixLike, Progress, Table
 from .analysis import NeuralAnalysis
-from .arranging import limit_rank, mend_decoder
+from .arranging import limit_rank
 from .axes import Axes
 from .decoder import FoldKind, fit_decoder
 from .gaps import Missing
 from .inputs import arrange_inputs
+from .pairing import PairBy
 from .preprocessing import preprocess, preprocess_output
 from .settings import Centring, Epoch, NeuralSettings, Normalisation
 from .tuning import EpochCentring
-from .variance import NEURONS_AND_DECODER, potent_null
+from .variance import potent_null
 
 
 def analyse_activity(
@@ -26,6 +26,8 @@ def analyse_activity(
     output: Any = None,
     labels: Any = None,
     times: Any = None,
+    neurons: Any = None,
+    output_names: Any = None,
     activity_axes: Axes | None = None,
     output_axes: Axes | None = None,
     transpose_decoder: bool = False,
@@ -51,19 +53,21 @@ def analyse_activity(
     fold_by: FoldKind | None = None,
     folds: int = 10,
     epoch_centring: EpochCentring = "epoch_mean",
+    pair_by: PairBy = "name",
     settings: NeuralSettings | None = None,
     progress: Progress = None,
 ) -> NeuralAnalysis:
     """Arrange raw arrays, take a decoder or fit one, and divide the variance between its two spaces.
 
     Args:
-        activity: N neurons, time and perhaps conditions on 2 or 3 axes in any order, or a list with an array
+        activity: N neurons, time and perhaps conditions on 2 to 5 axes in any order, or a list with an array
             or a DataFrame for each condition or trial.
         decoder: outputs × N. Give this or `output`.
         output: what to fit a decoder to, with the activity's conditions and samples.
         labels: a name for each condition or trial.
-        times: a time for each sample.
-        activity_axes … epoch_centring: the attributes of `NeuralSettings`, which describes each.
+        times: a time for each sample, or a list of them for each condition.
+        neurons, output_names: names for the rows of arrays, which have none of their own.
+        activity_axes … pair_by: the attributes of `NeuralSettings`, which describes each.
         settings: all of those as one object, in their place.
         progress: called with the fraction of the fit that is done.
 
@@ -83,10 +87,17 @@ def analyse_activity(
         raise InputError("Give either a decoder or an output to fit one to, and not both.")
     settings = settings or chosen
     inputs = arrange_inputs(
-        activity, decoder=decoder, output=output, labels=labels, times=times, settings=settings
+        activity,
+        decoder=decoder,
+        output=output,
+        labels=labels,
+        times=times,
+        neurons=neurons,
+        output_names=output_names,
+        settings=settings,
     )
     before, during = inputs.epochs(settings)
-    ready = preprocess(inputs.activity, inputs.lost, settings)
+    ready = preprocess(inputs, settings)
     fit = None
     if inputs.output is not None:
         fitted = inputs.activity.present if during is None else during
@@ -103,10 +114,7 @@ def analyse_activity(
             progress=progress,
         )
         weights = Table(fit.weights)
-    elif decoder is not None:
-        mended = mend_decoder(decoder, settings.transpose_decoder, settings.bias_column)
-        if ready.axes is not None:  # `potent_null` will see components, and no names to compare.
-            warn_if_reordered(inputs.activity.labels, mended.by_column, NEURONS_AND_DECODER)
-        weights = ready.decoder(limit_rank(mended, settings.rank))
+    elif inputs.decoder is not None:
+        weights = ready.decoder(limit_rank(inputs.decoder, settings.rank))
     variance = potent_null(ready.activity, weights, centre=settings.centring != "none")
     return NeuralAnalysis(settings, inputs, ready, fit, variance, before, during)

@@ -14,11 +14,11 @@ from ..linalg.lengths import lengths
 from ..linalg.rounding import inherited_precisions
 from ..phrases import counted, percent
 from ..results import Frozen
-from ..table import EPS, Array, Indices, Mask, Table, as_array
+from ..table import EPS, Array, Indices, Table, as_array
 from .components import centred_values, check_size, triples
+from .inputs import Inputs
 from .recording import Recording
 from .settings import Centring, NeuralSettings, Normalisation
-from .variance import check_decoder_width
 
 _CENTRINGS = {
     "mean": "each neuron's mean removed",
@@ -29,11 +29,15 @@ _CENTRINGS = {
 
 @dataclass(frozen=True, eq=False)
 class Preprocessed(Frozen):
-    """`activity` is axesᵀ · (the `kept` neurons / divisors), with `axes` None where there is no reduction."""
+    """`activity` is axesᵀ · (the `kept` neurons / divisors), with `axes` None where there is no reduction.
+
+    `left_out` has the reason for each of the other neurons, by position.
+    """
 
     activity: Recording
     neurons: int
     kept: Indices
+    left_out: dict[int, str]
     divisors: Array
     axes: Array | None
     notes: list[str]
@@ -41,17 +45,22 @@ class Preprocessed(Frozen):
 
     _SHOWN = ("neurons", "description")
 
+    @property
+    def uses(self) -> list[str]:
+        """What became of each neuron."""
+        return [
+            f"left out: {self.left_out[at]}" if at in self.left_out else "used" for at in range(self.neurons)
+        ]
+
     def decoder(self, given: Table) -> Table:
         """The decoder that gives the same output, up to a constant and what a reduction leaves out."""
-        check_decoder_width(given.shape, self.neurons)
         if len(self.kept) == self.neurons and self.axes is None and (self.divisors == 1).all():
             return given
         with np.errstate(over="ignore", invalid="ignore"):
             weights = given.values[:, self.kept] * self.divisors
             precisions = given.precisions_at(columns=self.kept)
             if self.axes is None:
-                names = given.by_column.take(self.kept).names
-                return Table(weights, column_labels=names).with_precisions(precisions)
+                return Table(weights).with_precisions(precisions)
             reduced = weights @ self.axes
             errors = lengths(precisions * weights, axis=0) @ np.abs(self.axes)
             # The axes are themselves only as good as the arithmetic that found them.
@@ -65,19 +74,27 @@ class Preprocessed(Frozen):
         return result
 
 
-def preprocess(activity: Recording, lost: Mask, settings: NeuralSettings) -> Preprocessed:
+def preprocess(inputs: Inputs, settings: NeuralSettings) -> Preprocessed:
+    activity, left_out = inputs.activity, dict(inputs.left_out)
     check_choice(settings.centring, get_args(Centring), "centring")
     check_number(settings.softening, "The softening", 0)
     check_size(activity, "The activity")
     neurons, notes = activity.channels, []
     divisors = _divisors(activity, settings.normalise, settings.softening)
-    silent, unwanted = activity.silent & ~lost, lost
-    if silent.any() and not activity.silent.all():
-        fate = "left out" if settings.drop_silent else "kept; each adds a dimension and so lowers chance"
-        notes.append(f"{counted(silent.sum(), 'silent neuron')} {fate}.")
-        unwanted = lost | (silent & settings.drop_silent)
-    kept = np.flatnonzero(~unwanted)
-    if unwanted.any():
+    silent = [at for at in np.flatnonzero(activity.silent).tolist() if at not in left_out]
+    if silent and not activity.silent.all():
+        if settings.drop_silent:
+            left_out |= dict.fromkeys(silent, "no change")
+        else:
+            notes.append(
+                f"{counted(len(silent), 'silent neuron')} kept ({inputs.named(silent)}); each adds a dimension "
+                "and so lowers chance."
+            )
+    for reason in dict.fromkeys(left_out.values()):
+        some = sorted(at for at, own in left_out.items() if own == reason)
+        notes.append(f"{counted(len(some), 'neuron')} with {reason} left out: {inputs.named(some)}.")
+    kept = np.delete(np.arange(neurons), list(left_out))
+    if left_out:
         activity, divisors = activity.take(kept), divisors[kept]
     activity = _scaled_and_centred(activity, divisors, settings.centring)
     axes = None
@@ -95,7 +112,7 @@ def preprocess(activity: Recording, lost: Mask, settings: NeuralSettings) -> Pre
         reduced = Recording(axes.T @ activity.values, activity.present, labels=numbered("PC", len(parts.s)))
         activity = reduced.with_errors(activity.errors @ np.abs(axes))
     description = f"{_scaling(settings)}; {_CENTRINGS[settings.centring]}."
-    return Preprocessed(activity, neurons, kept, divisors, axes, notes, description)
+    return Preprocessed(activity, neurons, kept, left_out, divisors, axes, notes, description)
 
 
 def preprocess_output(output: Recording, settings: NeuralSettings) -> Recording:

@@ -1,13 +1,14 @@
 """Every choice of a potent and null analysis, as plain values whose repr rebuilds them."""
 
 from dataclasses import dataclass, replace
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
 from .axes import Axes
 from .decoder import FoldKind
 from .gaps import Missing
+from .pairing import PairBy
 from .tuning import EpochCentring
 
 Normalisation: TypeAlias = Literal["range", "soft_range", "zscore"]
@@ -15,13 +16,23 @@ Centring: TypeAlias = Literal["mean", "cross_condition_mean", "none"]
 Epoch: TypeAlias = tuple[float, float]
 
 
+class Measure(NamedTuple):
+    """The name of the whole, and the title of its mean over samples."""
+
+    whole: str
+    mean: str
+
+
 @dataclass(frozen=True, repr=False)
 class NeuralSettings:
-    """The steps run in the order of these attributes. See docs/potent-null.md.
+    """The steps run in the order that they are described here. See docs/potent-null.md.
 
     Attributes:
-        activity_axes, output_axes: the role of each axis, with a list as the first axis; None guesses.
+        activity_axes, output_axes: the role of each axis, with a list as the first axis; None takes the
+            most usual layout that the sizes allow.
         transpose_decoder, bias_column: from `decoder_offers`.
+        pair_by: where neurons and a decoder's columns both have names, "name" needs the same ones, "shared"
+            leaves out those that one side lacks, and "position" ignores them.
         bin_ms, times_in_seconds: the width of a sample where there is no time vector, and that vector's unit.
         missing: a gap costs its sample ("drop"), its neuron ("drop_neurons") or either ("auto"); None refuses it.
         unequal: "trim" keeps only the times that every condition has; "keep" uses every sample.
@@ -62,6 +73,7 @@ class NeuralSettings:
     fold_by: FoldKind | None = None
     folds: int = 10
     epoch_centring: EpochCentring = "epoch_mean"
+    pair_by: PairBy = "name"
 
     def __repr__(self) -> str:
         return f"NeuralSettings({', '.join(f'{name}={value!r}' for name, value in self.changes.items())})"
@@ -74,6 +86,15 @@ class NeuralSettings:
         return {
             name: value for name, value in vars(self).items() if not np.array_equal(value, defaults[name])
         }
+
+    @property
+    def measure(self) -> "Measure":
+        """What the shares are of: activity that is not centred has no variance to speak of."""
+        return (
+            Measure("sum of squares", "Mean square")
+            if self.centring == "none"
+            else Measure("variance", "Variance")
+        )
 
     def after_kaufman(self) -> "NeuralSettings":
         """These settings with 6 neural and 3 output components, fitted by least squares."""

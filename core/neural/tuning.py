@@ -8,10 +8,10 @@ from numpy.typing import ArrayLike
 
 from ..checks import check_choice
 from ..errors import InputError
-from ..labels import warn_if_reordered
 from ..phrases import counted
 from ..results import Frozen
 from ..table import Array, MatrixLike, as_array
+from .pairing import order_by_name
 from .recording import RecordingLike, as_recording
 from .variance import PotentNull, decoder_spaces, split
 
@@ -80,7 +80,7 @@ def tuning_ratio(
     first, second = (epoch.channels for epoch in epochs)
     if first != second:
         raise InputError(f"Preparation has {counted(first, 'neuron')} and movement has {second:,}.")
-    warn_if_reordered(epochs[0].labels, epochs[1].labels, "The two epochs' neurons")
+    epochs[1] = epochs[1].take(order_by_name(epochs[0].labels, epochs[1].labels, first, "The two epochs"))
     spaces = decoder_spaces(decoder, epochs[1])
     if spaces.rank in (0, first):
         lacking = "null" if spaces.rank else "potent"

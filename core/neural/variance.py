@@ -7,17 +7,15 @@ from functools import cached_property
 import numpy as np
 
 from ..checks import check_count
-from ..errors import InputError
-from ..labels import Labels, warn_if_reordered
+from ..labels import Labels
 from ..limits import MAX_DIMENSIONS
 from ..linalg.subspaces import Subspace, Subspaces, subspaces
-from ..phrases import counted, percent
+from ..phrases import percent
 from ..results import Frozen, Layout, Result
-from ..table import Array, MatrixLike, finite_table
+from ..table import Array, MatrixLike, as_table
 from .components import check_size, check_varies, triples
+from .pairing import pair_decoder
 from .recording import Recording, RecordingLike, as_recording, squares
-
-NEURONS_AND_DECODER = "The neurons and the decoder's columns"
 
 _BLOCK_CELLS = 2**17
 # Below this share, total less potent has lost too many digits to stand for the null part.
@@ -78,6 +76,10 @@ class PotentNull(Result):
     @property
     def rank(self) -> int:
         return self.spaces.rank
+
+    @property
+    def centred(self) -> Array:
+        return self.activity.values - self.centre
 
     @property
     def total_ss(self) -> float:
@@ -238,7 +240,7 @@ def potent_null(activity: RecordingLike, decoder: MatrixLike, *, centre: bool = 
 
     Args:
         activity: N neurons × time, or N × condition × time.
-        decoder: outputs × N, with the neurons in the same order.
+        decoder: outputs × N. Its columns go by name if the neurons have names too, and else by position.
         centre: False keeps each neuron's mean.
 
     Returns:
@@ -255,21 +257,7 @@ def potent_null(activity: RecordingLike, decoder: MatrixLike, *, centre: bool = 
 
 
 def decoder_spaces(decoder: MatrixLike, activity: Recording) -> Subspaces:
-    table = finite_table(decoder, "The decoder")
-    check_decoder_width(table.shape, activity.channels)
-    warn_if_reordered(activity.labels, table.by_column, NEURONS_AND_DECODER)
-    return subspaces(table)
-
-
-def check_decoder_width(shape: tuple[int, int], neurons: int) -> None:
-    rows, columns = shape
-    if columns != neurons:
-        hint = "Transpose the decoder." if rows == neurons else "Check which axis holds the neurons."
-        hint = "If one column is a bias, drop it." if columns == neurons + 1 else hint
-        raise InputError(
-            f"The decoder is {rows:,} × {columns:,} and the activity has {counted(neurons, 'neuron')}; "
-            f"it needs one column for each. {hint}"
-        )
+    return subspaces(pair_decoder(as_table(decoder, "The decoder"), activity).decoder)
 
 
 def split(

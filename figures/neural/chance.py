@@ -1,4 +1,4 @@
-"""What a result would be otherwise: by chance, or at another penalty."""
+"""What a result would be otherwise: by chance, or at another penalty or rank."""
 
 from collections.abc import Mapping
 from typing import Any, Literal
@@ -7,12 +7,12 @@ import numpy as np
 
 from fourspaces.core.neural.analysis import ControlKind
 from fourspaces.core.neural.controls import Control
-from fourspaces.core.neural.decoder import PenaltyCurve
+from fourspaces.core.neural.decoder import PenaltyCurve, RankCurve
 from fourspaces.core.table import Array
 
 from ..numbers import number, percent
 from ..scene import Scene, charts
-from ..style import INK, MUTED, NULL, ROW, Figure, axis, faded, figure, tinted
+from ..style import ACCENT, INK, MUTED, NULL, ROW, Figure, axis, faded, figure, tinted
 
 Comparison = ControlKind | Literal["rotation"]
 
@@ -33,6 +33,9 @@ def _histogram(kind: Comparison, control: Control) -> Figure:
     if control.statistic == "potent share":
         colour, value, place = ROW, percent(control.observed, 2), control.observed
         horizontal = axis(control.statistic, tickformat=".3~%")
+    elif control.statistic == "alignment index":
+        colour, value, place = ACCENT, number(control.observed, digits=3), control.observed
+        horizontal = axis(control.statistic)
     else:
         colour, value, place = NULL, number(control.observed, digits=3), float(np.log10(control.observed))
         edges = np.log10(edges)
@@ -46,7 +49,7 @@ def _histogram(kind: Comparison, control: Control) -> Figure:
         "hovertemplate": "%{y} draws<extra></extra>",
     }
     side, shift = ("right", -4) if place > edges.mean() else ("left", 4)
-    words = tinted(f"<b>observed {value}</b>", colour) + f"<br>p = {control.p:.2g}"
+    words = tinted(f"<b>observed {value}</b>", colour) + f"<br>p = {control.tested[1]:.2g}"
     label = {"text": words, "x": place, "yref": "paper", "y": 1, "showarrow": False}
     margin = 0.03 * (edges[-1] - edges[0])
     return figure(
@@ -110,11 +113,7 @@ def penalty_scene(curve: PenaltyCurve, chosen: float, chance: float) -> Scene:
     share = chart(
         curve.potent_share, "Putative potent share", ROW, ".2%", tickformat=".3~%", rangemode="tozero"
     )
-    level = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": chance, "y1": chance}
-    words = {"text": "chance", "textposition": "end", "font": {"size": 14}}
-    share["layout"]["shapes"].append(
-        level | {"line": {"color": MUTED, "dash": "dash", "width": 1.5}, "label": words}
-    )
+    share["layout"]["shapes"].append(_level(chance, "chance"))
     # An unpenalised fit can score far below 0, which would flatten the rest.
     limits = (
         {"range": [-1.05, 1.05]} if curve.r2_cv.min() < -1 < curve.r2_cv.max() else {"rangemode": "tozero"}
@@ -122,6 +121,35 @@ def penalty_scene(curve: PenaltyCurve, chosen: float, chance: float) -> Scene:
     return charts(
         "penalty", share, chart(curve.r2_cv, "Cross-validated R²", INK, ".3f", **limits), height=330
     )
+
+
+def rank_scene(curve: RankCurve) -> Scene:
+    line = {
+        "type": "scatter",
+        "mode": "lines+markers",
+        "x": curve.ranks,
+        "y": curve.r2,
+        "error_y": {"array": curve.errors, "color": MUTED, "thickness": 1.2, "width": 3},
+        "line": {"color": INK, "width": 2.5},
+        "hovertemplate": "rank %{x}: %{y:.4f}<extra></extra>",
+    }
+    shapes = [_level(curve.threshold, "best less one standard error")]
+    shapes += [_upright(curve.suggested, ROW, 2)] if curve.r2.max() > 0 else []
+    across = axis("rank", dtick=max(1, len(curve.ranks) // 15), zeroline=False)
+    return charts("rank", figure([line], "Cross-validated R²", xaxis=across, shapes=shapes), height=330)
+
+
+def _level(y: float, name: str) -> dict[str, Any]:
+    return {
+        "type": "line",
+        "xref": "paper",
+        "x0": 0,
+        "x1": 1,
+        "y0": y,
+        "y1": y,
+        "line": {"color": MUTED, "dash": "dash", "width": 1.5},
+        "label": {"text": name, "textposition": "end", "font": {"size": 14}},
+    }
 
 
 def _upright(x: float, colour: str, width: float) -> dict[str, Any]:

@@ -6,6 +6,8 @@ from typing import Any
 import numpy as np
 
 from fourspaces.core import NeuralAnalysis
+from fourspaces.core.neural.inputs import Inputs
+from fourspaces.core.neural.settings import Epoch
 from fourspaces.core.neural.tuning import Tuning
 from fourspaces.core.neural.variance import Courses
 from fourspaces.core.table import Array
@@ -32,25 +34,23 @@ from .bars import Bar, bar_chart
 _MOST_CONDITIONS, _MOST_TIMES = 24, 500
 
 
-def drawn(analysis: NeuralAnalysis) -> tuple[np.ndarray, np.ndarray]:
+def drawn(inputs: Inputs) -> tuple[np.ndarray, np.ndarray]:
     """The conditions and the times that are drawn."""
-    activity = analysis.variance.activity
+    activity = inputs.activity
     return spread(activity.conditions, _MOST_CONDITIONS), spread(activity.duration, _MOST_TIMES)
 
 
-def sampling_note(analysis: NeuralAnalysis) -> str:
-    sizes = zip(
-        drawn(analysis), analysis.variance.activity.present.shape, ("conditions", "times"), strict=True
-    )
+def sampling_note(inputs: Inputs) -> str:
+    sizes = zip(drawn(inputs), inputs.activity.present.shape, ("conditions", "times"), strict=True)
     parts = [f"{len(picks)} of {size:,} {noun}" for picks, size, noun in sizes if len(picks) < size]
     return f"Computed on everything; drawn for {' and '.join(parts)}, evenly spaced." if parts else ""
 
 
-def condition_styles(analysis: NeuralAnalysis) -> Iterator[tuple[int, str, str, str]]:
+def condition_styles(inputs: Inputs) -> Iterator[tuple[int, str, str, str]]:
     """Each drawn condition with its name, colour and dash. Trials that share a label look alike."""
-    names = analysis.inputs.condition_names
+    names = inputs.condition_names
     order: dict[str, int] = {}
-    for condition in drawn(analysis)[0]:
+    for condition in drawn(inputs)[0]:
         lap, turn = divmod(order.setdefault(names[condition], len(order)), len(GROUP_COLOURS))
         yield condition, names[condition], GROUP_COLOURS[turn], DASHES[lap % len(DASHES)]
 
@@ -58,7 +58,7 @@ def condition_styles(analysis: NeuralAnalysis) -> Iterator[tuple[int, str, str, 
 def leading_courses(analysis: NeuralAnalysis) -> Figure:
     """The first potent dimension over the first null one, in the colours of the spaces."""
     chart = _grid(analysis, 1, by_condition=False)
-    chart["layout"]["title"] = {"text": "Leading dimensions"}
+    chart["layout"]["title"] = {"text": "Activity along the leading direction of each space"}
     return chart
 
 
@@ -68,13 +68,27 @@ def courses_scene(analysis: NeuralAnalysis) -> Scene:
     return Scene("time-courses", [Pane(grid, share=2.4), Pane(_variance_over_time(analysis))], 430)
 
 
-def epochs_scene(analysis: NeuralAnalysis, epochs: Mapping[str, Any], tuning: Tuning | None) -> Scene:
-    chart = _variance_over_time(analysis)
-    chart["layout"]["shapes"] = [
+def condition_chart(inputs: Inputs, values: Array, title: str) -> Figure:
+    """A line for each condition, from condition × time."""
+    is_several = inputs.activity.conditions > 1
+    lines = list(_lines(inputs, values[:, drawn(inputs)[1]], None if is_several else MUTED))
+    return figure(
+        lines,
+        title,
+        xaxis=_time_axis(inputs, True),
+        yaxis=axis(tickfont={"size": 12}),
+        showlegend=1 < len({line["name"] for line in lines}) <= len(GROUP_COLOURS),
+        legend={"font": {"size": 12}},
+    )
+
+
+def shaded(epochs: Mapping[str, Epoch | None]) -> list[dict[str, Any]]:
+    """A band for each epoch that is given, under its name."""
+    return [
         {
             "type": "rect",
-            "x0": epochs[name][0],
-            "x1": epochs[name][1],
+            "x0": ends[0],
+            "x1": ends[1],
             "yref": "paper",
             "y0": 0,
             "y1": 1,
@@ -83,9 +97,21 @@ def epochs_scene(analysis: NeuralAnalysis, epochs: Mapping[str, Any], tuning: Tu
             "line": {"width": 1, "color": faded(MUTED, 0.3)},
             "label": {"text": name, "textposition": "top center", "font": {"size": 14}},
         }
-        for name in ("preparation", "movement")
+        for name, ends in epochs.items()
+        if ends
     ]
-    panes = [Pane(chart, share=1.7)]
+
+
+def epochs_scene(
+    analysis: NeuralAnalysis, preparation: Epoch | None, movement: Epoch | None, tuning: Tuning | None
+) -> Scene:
+    """The epochs over the output, in which the start of movement shows, and over the two spaces' variance."""
+    title = f"{'Measured' if analysis.fit else 'Decoded'} output's distance from its start"
+    output = condition_chart(analysis.inputs, analysis.output_size, title)
+    output["layout"]["showlegend"] = False
+    panes = [Pane(output, share=1.3), Pane(_variance_over_time(analysis), share=1.3)]
+    for pane in panes:
+        pane.figure["layout"]["shapes"] = shaded({"preparation": preparation, "movement": movement})
     if tuning:
         bars = [
             Bar(f"{name}: {space}", share, colour, place + step)
@@ -108,7 +134,7 @@ def _grid(analysis: NeuralAnalysis, columns: int, by_condition: bool) -> Figure:
         for c, colour in ((analysis.potent_courses, ROW), (analysis.null_courses, NULL))
         if c.names
     ]
-    times = drawn(analysis)[1]
+    times = drawn(analysis.inputs)[1]
     limit = 1.08 * max((float(np.nanmax(np.abs(c.values[:columns]))) for c, _ in spaces), default=1)
     traces: list[Trace] = []
     layout: dict[str, Any] = {"annotations": [], "margin": {"t": 52}}
@@ -119,7 +145,9 @@ def _grid(analysis: NeuralAnalysis, columns: int, by_condition: bool) -> Figure:
             x, y = (f"{letter}{count + 1 if count else ''}" for letter in "xy")
             left, top = column * width, 1 - row * height
             is_last = row == len(spaces) - 1 or column >= len(spaces[-1][0].names)
-            layout[f"xaxis{x[1:]}"] = _time_axis(analysis, is_last and column == (columns - 1) // 2) | {
+            layout[f"xaxis{x[1:]}"] = _time_axis(
+                analysis.inputs, is_last and column == (columns - 1) // 2
+            ) | {
                 "domain": [left, min(1, left + width - 0.03)],
                 "anchor": y,
                 "showticklabels": is_last,
@@ -136,7 +164,9 @@ def _grid(analysis: NeuralAnalysis, columns: int, by_condition: bool) -> Figure:
                 matches="y" if count else None,
             )
             layout["annotations"].append(_heading(courses, column, colour, x, y))
-            lines = _lines(analysis, courses.values[column][:, times], None if by_condition else colour)
+            lines = _lines(
+                analysis.inputs, courses.values[column][:, times], None if by_condition else colour
+            )
             traces += [
                 line | {"xaxis": x, "yaxis": y} | ({"showlegend": False} if count else {}) for line in lines
             ]
@@ -159,9 +189,9 @@ def _heading(courses: Courses, index: int, colour: str, x: str, y: str) -> dict[
     return {"text": words, "showarrow": False, "font": {"size": 13}, **place}
 
 
-def _lines(analysis: NeuralAnalysis, values: Array, colour: str | None) -> Iterator[Trace]:
-    times, seen = analysis.inputs.times[drawn(analysis)[1]], set()
-    for condition, name, own, dash in condition_styles(analysis):
+def _lines(inputs: Inputs, values: Array, colour: str | None) -> Iterator[Trace]:
+    times, seen = inputs.times[drawn(inputs)[1]], set()
+    for condition, name, own, dash in condition_styles(inputs):
         line = (
             {"color": faded(colour, 0.7 if len(values) > 1 else 1)}
             if colour
@@ -182,7 +212,7 @@ def _lines(analysis: NeuralAnalysis, values: Array, colour: str | None) -> Itera
 
 
 def _variance_over_time(analysis: NeuralAnalysis) -> Figure:
-    over_time, picks = analysis.variance.over_time, drawn(analysis)[1]
+    over_time, picks = analysis.variance.over_time, drawn(analysis.inputs)[1]
     is_dense = len(picks) > _MOST_TIMES / 2
     traces = [
         {
@@ -203,7 +233,7 @@ def _variance_over_time(analysis: NeuralAnalysis) -> Figure:
     chart = figure(
         traces,
         over_time.label,
-        xaxis=_time_axis(analysis, True),
+        xaxis=_time_axis(analysis.inputs, True),
         yaxis=axis(range=[0, 1.2 * top], tickfont={"size": 12}),
         showlegend=True,
         legend={"orientation": "h", "y": 1, "yanchor": "bottom", "x": 0.5, "xanchor": "center"},
@@ -213,9 +243,9 @@ def _variance_over_time(analysis: NeuralAnalysis) -> Figure:
     return chart
 
 
-def _time_axis(analysis: NeuralAnalysis, is_titled: bool) -> dict[str, Any]:
-    title = "time (ms)" if analysis.inputs.time_unit == "ms" else "sample"
-    ticks = {"tickvals": analysis.inputs.times} if len(analysis.inputs.times) < 5 else {"nticks": 5}
+def _time_axis(inputs: Inputs, is_titled: bool) -> dict[str, Any]:
+    title = "time (ms)" if inputs.time_unit == "ms" else "sample"
+    ticks = {"tickvals": inputs.times} if len(inputs.times) < 5 else {"nticks": 5}
     return axis(
         title if is_titled else "",
         showgrid=False,

@@ -23,8 +23,8 @@ def trajectory_scene(analysis: NeuralAnalysis) -> Scene:
             titles.append(tinted(f"the {name} {('axis', 'plane', 'space')[basis.shape[1] - 1]}", colour))
     box.title = f"Paths about {' and '.join(titles)}"
     named = set()
-    for condition, name, colour, dash in condition_styles(analysis):
-        path = courses.values[:, condition, drawn(analysis)[1]].T
+    for condition, name, colour, dash in condition_styles(analysis.inputs):
+        path = courses.values[:, condition, drawn(analysis.inputs)[1]].T
         path = path[~np.isnan(path[:, 0])]
         if not len(path):
             continue

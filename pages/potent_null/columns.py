@@ -1,20 +1,31 @@
 """The columns of the activity's table that are not neurons. Settings hold their names, and links their numbers."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from functools import partial
+
+import streamlit as st
 
 from fourspaces.core import Table
 from fourspaces.core.names import Axis
 from fourspaces.core.neural.columns import Column
-from fourspaces.core.neural.variables import guess_columns
+from fourspaces.core.neural.prefill import Part, column_groups, named
+from fourspaces.core.phrases import counted, listing
 from fourspaces.shell import controls
 from fourspaces.shell.dataset import Dataset
 from fourspaces.shell.settings import Choice, Names
 
+from . import asking
 from .variables import NONE
 
-# Of a very wide table, this many columns from each end are listed and guessed from.
+# Of a very wide table, this many columns from each end are listed.
 _LISTED = 250
+# More columns than this are typed as ranges.
+_MOST_TICKED = 16
+_MOST_FAMILIES = 8
+# A few like names in a typed matrix, such as x1 to x3 beside y, are no sign of anything.
+_LEAST_IN_FILE, _LEAST_TYPED = 3, 8
+_SINGLE: tuple[Part, ...] = ("trial", "labels", "times")
 
 
 @dataclass(frozen=True)
@@ -40,10 +51,8 @@ class ColumnChoice(Choice[str]):
         return next((key for key, value in self._link_values(dataset).items() if value == text), text)
 
     def _link_values(self, dataset: Dataset) -> dict[str, str]:
-        return {
-            key: f"column-{place + 1}"
-            for place, key in dataset.cached(TableColumns, dataset.as_given.table).keys.items()
-        }
+        columns = dataset.cached(TableColumns, dataset.as_given.table, dataset.is_private)
+        return {key: f"column-{place + 1}" for place, key in columns.keys.items()}
 
 
 DECODER_COLUMNS = ColumnList(
@@ -52,16 +61,17 @@ DECODER_COLUMNS = ColumnList(
 OUTPUT_COLUMNS = ColumnList(
     "output-columns", "Output columns", about="those that hold the output to fit a decoder to"
 )
-OMIT = ColumnList("omit", "Other columns that are not neurons", about="left out of the activity")
-TRIAL = ColumnChoice(
-    "trial", "Trial column", about="`none`, or the column of trial numbers, such as `column-1`"
-)
+OMIT = ColumnList("omit", "Columns that are not neurons", about="left out of the activity")
+TRIAL = ColumnChoice("trial", "Trials", about="`none`, or the column of trial numbers, such as `column-1`")
 
 
 class TableColumns:
-    """The columns by position from 0, those of text after the rest. With no table there are none to offer."""
+    """The columns by position from 0, those of text after the rest. With no table there are none to offer.
 
-    def __init__(self, table: Table | None) -> None:
+    `others` are the columns of numbers that are plainly no neurons, and `output` those that are plainly the output.
+    """
+
+    def __init__(self, table: Table | None, is_from_file: bool) -> None:
         self.table, self.width = table, table.shape[1] if table else 0
         self.numeric = Axis(self.width, table.column_labels if table else None, "column")
         listed = sorted({*range(self.width)[:_LISTED], *range(self.width)[-_LISTED:]})
@@ -70,33 +80,65 @@ class TableColumns:
         places, names = list(self.names), list(self.names.values())
         axis = Axis(len(names), names)
         self.keys = {place: f"column:{axis.describe([k])}" for k, place in enumerate(places)}
-        self.guessed = {
-            role: [places[k] for k in found if role in ("trial", "label") or places[k] < self.width]
-            for role, found in guess_columns(names).items()
+        self.named = {
+            part: [at for at, name in self.names.items() if named(part, [name]) and self._may_be(part, at)]
+            for part in _SINGLE
         }
+        self.groups = column_groups(
+            self.numeric.labels or (), _LEAST_IN_FILE if is_from_file else _LEAST_TYPED
+        )
+        singles = (at for found in self.named.values() for at in found if at < self.width)
+        self.others = sorted({*self.groups.others, *singles})
+        is_plain = len(self.groups.outputs) == 1 or not is_from_file
+        self.output = sorted(at for group in self.groups.outputs for at in group if is_plain)
 
-    def options(self, role: str) -> dict[str, str]:
-        places = (place for place in self.names if role != "time" or place < self.width)
-        return {self.keys[place]: f"{self.names[place]} (in the table)" for place in places}
+    def options(self, part: Part) -> dict[str, str]:
+        """Those that are no neurons come first."""
+        places = sorted(self.names, key=lambda at: at < self.width and at not in self.others)
+        return {self.keys[at]: f"{self.names[at]} (column)" for at in places if self._may_be(part, at)}
 
-    def guess(self, role: str) -> str:
-        return next((self.keys[place] for place in self.guessed[role]), NONE)
+    def usual(self, part: Part) -> str:
+        return next((self.keys[place] for place in self.named[part]), NONE)
 
     def column(self, key: str) -> Column | None:
         """The column with this key as `split_columns` takes it, or None for any other key."""
         places = (place for place, own in self.keys.items() if own == key)
         return next((place + 1 if place < self.width else self.names[place] for place in places), None)
 
-    def choose(self, setting: ColumnList, usual: list[int]) -> list[int]:
-        """Draw the control, and give the columns' numbers from 1."""
-        return [place + 1 for place in controls.names(setting.given(among=self.numeric, default=usual))()]
+    def listing(self, places: list[int]) -> str:
+        return listing([self.table.column_name(at) for at in places if self.table], 3)
 
-    def others(self, has_output: bool) -> dict[str, Any]:
-        """Draw the trial column and those to leave out, for a table with named columns."""
-        if not self.numeric.labels:
-            return {}
-        trial = TRIAL.given(options={NONE: "None"} | self.options("trial"), default=self.guess("trial"))
-        return {
-            "trial": self.column(controls.select(trial)),
-            "leave_out": self.choose(OMIT, [] if has_output else self.guessed["output"]),
-        }
+    def choose(self, setting: ColumnList, usual: list[int]) -> Callable[[], list[int]]:
+        """Draw the control. It gives a function for the positions, which refuses a typo."""
+        setting = setting.given(among=self.numeric, default=usual)
+        chosen = setting.get(skip_unknown=True)
+        if not self.others or max(len(chosen), len(self.others)) > _MOST_TICKED or self.width > 2 * _LISTED:
+            return controls.names(setting)
+        order = dict.fromkeys([*self.others, *range(self.width)])
+        texts = controls.distinct({at: self.names[at] for at in order})
+        places = {words: at for at, words in texts.items()}
+        wiring = controls.tie(
+            setting.name,
+            [texts[at] for at in chosen],
+            lambda new: setting.choose(map(places.__getitem__, new)),
+            places,
+        )
+        st.multiselect(setting.label, list(places), placeholder="Choose…", wrap=False, **wiring)
+        return lambda: chosen
+
+    def check_families(self, taken: list[int]) -> None:
+        """Ask which are the neurons where several families of names remain, such as `unit…` and `joint…`."""
+        families = [family for family in self.groups.families if not {*family} <= {*taken}]
+        if len(families) < 2 or len(families) > _MOST_FAMILIES or OMIT.text is not None:
+            return
+        omit, every = OMIT.given(among=self.numeric), {*range(self.width)}
+        actions = {self.listing(one): partial(omit.choose, every - {*one}) for one in families}
+        actions["All of these"] = partial(omit.choose, self.others)
+        raise asking.Open(
+            "Which columns are the neurons?",
+            f"The table has {counted(len(families), 'set')} of columns with like names.",
+            partial(asking.buttons, "family", dict(actions), False),
+        )
+
+    def _may_be(self, part: Part, place: int) -> bool:
+        return part != "times" or place < self.width

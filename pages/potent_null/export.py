@@ -5,6 +5,7 @@ from functools import partial
 
 import numpy as np
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from fourspaces.core import NeuralAnalysis, Table
 from fourspaces.figures.neural.chance import histograms_scene, penalty_scene
@@ -15,24 +16,35 @@ from fourspaces.shell import snippet, tables, text
 from fourspaces.shell.session import session
 
 from . import chance
+from .form import Sources
 from .study import Study
 
 _STATISTICS: tuple[chance.Statistic, ...] = ("share", "tuning")
 
 
 def in_tables(study: Study) -> None:
-    with st.container(horizontal=True):
-        _downloads(study.analysis)
-    tables.show("figures", _figures(study.timed or study.analysis))
+    analysis = study.analysis
+    _downloads(analysis)
+    with whole_tables():
+        with st.container(width="content"):
+            tables.show("figures", _figures(study.timed or analysis))
+        with st.container(width="content"):
+            tables.show("neurons", study.dataset.cached(NeuralAnalysis.neurons, analysis), corner="Neuron")
 
 
-def in_python(study: Study) -> None:
-    files = {one.dataset for one in study.sources.variables.values() if one.dataset.is_file}
+def whole_tables() -> DeltaGenerator:
+    """A row for tables that show to their end, where others scroll."""
+    st.html("<style>.st-key-whole-tables .fs-table { max-height: none; }</style>")
+    return st.container(horizontal=True, gap="large", key="whole-tables")
+
+
+def in_python(sources: Sources, code: str) -> None:
+    files = {one.dataset for one in sources.variables.values() if one.dataset.is_file}
     if len({file.name for file in files}) < len(files):
         text.aside("Two of your files share a name, so give each its own path before you run this.")
     elif files:
         text.aside("Run it in the folder that holds your files, with Fourspaces installed.")
-    snippet.show(script(study))
+    snippet.show(code)
 
 
 def add_to_report(study: Study) -> None:
@@ -49,7 +61,7 @@ def add_to_report(study: Study) -> None:
         if timed and timed.tuning:
             found += [
                 _paragraph(timed.tuning.sentence()),
-                epochs_scene(analysis, vars(timed.settings), timed.tuning),
+                epochs_scene(analysis, timed.settings.preparation, timed.settings.movement, timed.tuning),
             ]
         for statistic, results in controls.items():
             if results:
@@ -57,7 +69,8 @@ def add_to_report(study: Study) -> None:
                     histograms_scene(statistic, results),
                     *(_paragraph(one.sentence()) for one in results.values()),
                 ]
-        return [*found, tables.for_report(_figures(timed or analysis)), snippet.as_html(code)]
+        neurons = tables.for_report(analysis.neurons(), corner="Neuron")
+        return [*found, tables.for_report(_figures(timed or analysis)), neurons, snippet.as_html(code)]
 
     session().shown.extras.append(parts)
 
@@ -80,15 +93,24 @@ def script(study: Study) -> str:
 def _downloads(analysis: NeuralAnalysis) -> None:
     variance = analysis.variance
     most = max(1, tables.MOST_DOWNLOADED // analysis.preprocessed.neurons)
-    if variance.rank:
-        tables.download("potent-basis", partial(analysis.basis, "potent", most), "Potent basis")
-    if variance.null.dim:
-        tables.download("null-basis", partial(analysis.basis, "null", most), "Null basis")
-    tables.download("projections", analysis.projections, "Projections")
-    if analysis.fit:
-        tables.download("fitted-decoder", analysis.fitted_weights, "Fitted decoder")
-    if max(variance.rank, variance.null.dim) > most:
+    # Each space's components are padded to every condition and time.
+    deepest = max(1, min(most, tables.MOST_DOWNLOADED // variance.activity.present.size))
+    with st.container(horizontal=True):
+        if variance.rank:
+            tables.download("potent-basis", partial(analysis.basis, "potent", most), "Potent basis", "Neuron")
+        if variance.null.dim:
+            tables.download("null-basis", partial(analysis.basis, "null", most), "Null basis", "Neuron")
+        tables.download("projections", partial(analysis.projections, deepest), "Projections")
+        tables.download("projection-axes", partial(analysis.axes, deepest), "Projections' axes", "Neuron")
+        if analysis.fit:
+            tables.download("fitted-decoder", analysis.fitted_weights, "Fitted decoder", "Neuron")
+    largest = max(variance.rank, variance.null.dim)
+    if largest > most:
         text.aside(f"A basis file holds the first {most:,} vectors, which is the size limit.")
+    if largest > deepest:
+        text.aside(
+            f"The projections hold each space's first {deepest:,} components, which is the size limit."
+        )
 
 
 def _figures(analysis: NeuralAnalysis) -> Table:

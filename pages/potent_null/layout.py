@@ -1,29 +1,51 @@
-"""How the raw arrays are laid out: their axes, the decoder's shape, time, trials and differences."""
+"""How the chosen arrays are taken: time, gaps, trials, differences, and how the decoder meets the neurons."""
 
+import zlib
 from collections import Counter
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Literal
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from fourspaces.core import NeuralSettings
-from fourspaces.core.neural.arranging import decoder_offers, decoder_ranks, looks_like_seconds, mend_decoder
-from fourspaces.core.neural.axes import flat_labels, guess_axes, shape_of
+from fourspaces.core import NeuralSettings, Table
+from fourspaces.core.neural.arranging import decoder_offers, decoder_ranks
+from fourspaces.core.neural.axes import flat_labels, shape_of
+from fourspaces.core.neural.clock import looks_like_seconds
 from fourspaces.core.neural.gaps import Missing
 from fourspaces.core.neural.inputs import Inputs, arrange_inputs
+from fourspaces.core.neural.pairing import OtherNeurons, OtherWidth, PairBy
 from fourspaces.core.phrases import counted
 from fourspaces.figures.numbers import shape_text
 from fourspaces.shell import controls, text
 from fourspaces.shell.dataset import Dataset
-from fourspaces.shell.settings import Choice, Number, Switch
+from fourspaces.shell.settings import Choice, Number, Scope, Switch
 
-from . import axes
-from .sources import Sources
+from . import asking, options
+from .form import Sources
 
-UNIT = Choice("unit", "The times are in", {"ms": "Milliseconds", "s": "Seconds"})
-BIN = Number("bin", "Bin width in ms (0 counts samples)", 0.0, 0, 1e6, about="where no times are given")
+
+@dataclass(frozen=True)
+class DifferenceSwitch(Switch):
+    """A difference's constant part is often the effect itself, so centring goes off and on again with it."""
+
+    def set(self, value: object) -> None:
+        super().set(value)
+        if value or options.CENTRE.text == "none":
+            options.CENTRE.set("none" if value else None)
+
+
+UNIT = Choice("unit", "The times are in", {"ms": "Milliseconds", "s": "Seconds"}, scope=Scope.DATASET)
+BIN = Number(
+    "bin",
+    "Bin width in ms (0 counts samples)",
+    0.0,
+    0,
+    1e6,
+    about="where no times are given",
+    scope=Scope.DATASET,
+)
 AVERAGE = Switch("average", "Average the trials of each label")
 GAPS = Choice[Missing](
     "gaps",
@@ -37,9 +59,11 @@ UNEQUAL = Choice[Literal["keep", "trim"]](
     {"keep": "Use every sample", "trim": "Trim to the shared times"},
     about="use every sample, or only the times that all conditions have",
 )
-DIFFERENCE = Switch("difference", "Analyse the difference of two conditions")
-FIRST = Choice[int]("first", "Condition", about="the number of the condition to subtract from")
-SECOND = Choice[int]("second", "less condition", about="the number of the condition that is subtracted")
+DIFFERENCE = DifferenceSwitch("difference", "Analyse the difference of two conditions")
+FIRST = Choice[int]("first", "Condition", about="the number of the condition to subtract from, or to compare")
+SECOND = Choice[int](
+    "second", "less condition", about="the number of the condition that is subtracted, or compared with"
+)
 MEND = Choice[int]("mend", "Decoder's shape", about="the number of an offered change to it, or 0 for none")
 DIGITS = Choice(
     "digits",
@@ -49,38 +73,57 @@ DIGITS = Choice(
 )
 
 
+PAIR = Choice[str](
+    "pair",
+    "Other neurons",
+    about="where a decoder names other neurons: `shared` uses those in both, and `position` ignores names",
+)
+_PAIRINGS: dict[PairBy, str] = {
+    "shared": "Use only the neurons that both have",
+    "position": "Ignore the names, and pair them in order",
+}
+
+
 def arranged(
-    dataset: Dataset, sources: Sources, panel: DeltaGenerator, offers: DeltaGenerator
+    dataset: Dataset, sources: Sources, panel: DeltaGenerator, offers: DeltaGenerator, may_subtract: bool
 ) -> tuple[NeuralSettings, Inputs]:
     """The settings of the layout, and the inputs that they give before any difference is taken."""
     values = sources.values
-    with panel:
-        settings = replace(_axes(sources), missing="auto", **_time(values.get("times")))
-        labels = [] if values.get("labels") is None else flat_labels(values["labels"])
-        if len(set(labels)) < len(labels):
-            settings = replace(settings, average=controls.toggle(AVERAGE))
-        inputs = dataset.cached(arrange_inputs, **values, settings=settings, doing="Arranging…")
-        if usual := inputs.gap_choice:
-            settings = replace(settings, missing=controls.buttons(GAPS.given(default=usual)))
-            if settings.missing != usual:
-                inputs = dataset.cached(arrange_inputs, **values, settings=settings, doing="Arranging…")
-        if inputs.is_unequal:
-            settings = replace(settings, unequal=controls.buttons(UNEQUAL))
-        settings = replace(settings, difference=_difference(inputs.all_names))
+    settings = NeuralSettings(sources.axes, sources.output_axes, missing="auto")
+    # A recording has controls of its own for these.
+    if sources.variables["activity"].reader != "recording":
+        with panel:
+            settings = replace(settings, **_time(values.get("times")))
+            labels = flat_labels(values.get("labels", []))
+            if len(set(labels)) < len(labels):
+                settings = replace(settings, average=controls.toggle(AVERAGE))
     if "decoder" in values:
         with offers:
-            settings = replace(settings, **_mending(values["decoder"], inputs.activity.channels))
-            settings = replace(settings, rank=_rank(dataset, sources, settings))
+            settings = _paired(dataset, sources, settings)
+    with panel:
+        inputs = _inputs(dataset, sources, settings)
+        if usual := inputs.gap_choice:
+            settings = replace(settings, missing=controls.buttons(GAPS.given(default=usual)))
+            inputs = inputs if settings.missing == usual else _inputs(dataset, sources, settings)
+        if inputs.is_unequal:
+            settings = replace(settings, unequal=controls.buttons(UNEQUAL))
+        if may_subtract:
+            settings = replace(settings, difference=_difference(inputs.all_names))
+    if inputs.decoder:
+        with offers:
+            settings = replace(settings, rank=_rank(dataset, sources, inputs.decoder))
     return settings, inputs
 
 
-def _axes(sources: Sources) -> NeuralSettings:
-    guess = partial(guess_axes, **sources.values, name=sources.variables["activity"].title)
-    activity = sources.axes or axes.choose(axes.AXES, sources.values["activity"], guess().activity, "neuron")
-    output = guess(activity_axes=activity).output
-    if output and not sources.parts:
-        output = axes.choose(axes.OUTPUT_AXES, sources.values["output"], output, "channel")
-    return NeuralSettings(activity_axes=activity, output_axes=output)
+def two_conditions(options: dict[int, str], second: str = SECOND.label) -> tuple[str, str]:
+    """Draw the two lists, of names by number."""
+    first = controls.select(FIRST.given(options=options))
+    others = {number: name for number, name in options.items() if number != first}
+    return options[first], options[controls.select(SECOND.given(label=second, options=others))]
+
+
+def _inputs(dataset: Dataset, sources: Sources, settings: NeuralSettings) -> Inputs:
+    return dataset.cached(arrange_inputs, **sources.values, settings=settings, doing="Arranging…")
 
 
 def _time(times: Any) -> dict[str, Any]:
@@ -93,13 +136,36 @@ def _time(times: Any) -> dict[str, Any]:
 def _difference(names: list[str]) -> tuple[str, str] | None:
     counts = Counter(names)
     options = {number: name for number, name in enumerate(names, 1) if counts[name] == 1}
-    hint = "Such as failed less successful trials. Under Scaling, no centring keeps its constant part."
+    hint = "Such as failed less successful trials. It switches centring off, to keep the constant part."
     if len(options) < 2 or not controls.toggle(DIFFERENCE, help=hint):
         return None
     with st.container(horizontal=True):
-        first = controls.select(FIRST.given(options=options))
-        second = controls.select(SECOND.given(options={k: v for k, v in options.items() if k != first}))
-    return options[first], options[second]
+        return two_conditions(options)
+
+
+def _paired(dataset: Dataset, sources: Sources, settings: NeuralSettings) -> NeuralSettings:
+    """Settings under which the decoder meets the neurons. What it needs changed is shown, or asked."""
+    try:
+        _inputs(dataset, sources, settings)
+    except OtherNeurons as error:
+        # An answer is stored with the digest of what was asked, so that it does not pass to another decoder.
+        digest = f"{zlib.crc32(str(error).encode()):x}"
+        chosen = next((way for way in error.options if PAIR.text in (way, f"{way}-{digest}")), None)
+        if not chosen:
+            actions: dict[str, Any] = {
+                _PAIRINGS[way]: partial(PAIR.set, f"{way}-{digest}") for way in error.options
+            }
+            raise asking.Open(
+                "The decoder names other neurons than the activity has.",
+                str(error),
+                partial(asking.buttons, "pair", actions, False),
+            ) from None
+        with _offer(f"The decoder names other neurons, and you chose: {_PAIRINGS[chosen].lower()}."):
+            st.button("Undo", on_click=PAIR.set, args=(None,))
+        return replace(settings, pair_by=chosen)
+    except OtherWidth as error:
+        return replace(settings, **_mending(sources.values["decoder"], error.neurons))
+    return settings
 
 
 def _mending(decoder: Any, neurons: int) -> dict[str, Any]:
@@ -117,11 +183,9 @@ def _mending(decoder: Any, neurons: int) -> dict[str, Any]:
     return {"transpose_decoder": offers[chosen].transpose_decoder, "bias_column": offers[chosen].bias_column}
 
 
-def _rank(dataset: Dataset, sources: Sources, settings: NeuralSettings) -> int | None:
+def _rank(dataset: Dataset, sources: Sources, decoder: Table) -> int | None:
     """A Kalman gain saved as text has dependent rows, whose rounding would count as potent dimensions."""
-    lower, rank = dataset.cached(
-        _ranks, sources.values["decoder"], settings.transpose_decoder, settings.bias_column
-    )
+    lower, rank = dataset.cached(decoder_ranks, decoder)
     if lower == rank:
         return None
     with _offer(f"The decoder has rank {rank}, but is within its digits' rounding of rank {lower}."):
@@ -131,10 +195,6 @@ def _rank(dataset: Dataset, sources: Sources, settings: NeuralSettings) -> int |
         usual = "rounded" if origin and origin.dataset.is_private else "exact"
         chosen = controls.buttons(DIGITS.given(options=options, default=usual), label_visibility="collapsed")
     return lower if chosen == "rounded" else None
-
-
-def _ranks(decoder: Any, transpose: bool, bias_column: int | None) -> tuple[int, int]:
-    return decoder_ranks(mend_decoder(decoder, transpose, bias_column))
 
 
 def _offer(reason: str) -> DeltaGenerator:

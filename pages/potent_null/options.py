@@ -43,12 +43,14 @@ OUTPUT_SCALE = Choice(
 FOLDS = Choice("folds", "Hold out", _FOLDS, about="what cross-validation leaves out of each fit")
 
 
-def scaling(is_preset: bool) -> dict[str, Any]:
+def scaling(is_preset: bool, may_keep_mean: bool) -> dict[str, Any]:
     how = controls.buttons(SCALE)
     chosen: dict[str, Any] = {"normalise": _NORMALISATIONS[how]}
     if how == "soft":
         chosen["softening"] = controls.number(SOFT, step=1.0, format="%g")
-    centre = controls.select(CENTRE)
+    centre = controls.select(
+        CENTRE.given(options={k: v for k, v in _CENTRINGS.items() if may_keep_mean or k != "none"})
+    )
     chosen["centring"] = "cross_condition_mean" if centre == "conditions" else centre
     if not is_preset:
         chosen["neuron_components"] = controls.number(PCS) or None

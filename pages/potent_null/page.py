@@ -4,18 +4,21 @@ from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from fourspaces.core import InputError, NeuralAnalysis
+from fourspaces.core.phrases import counted
+from fourspaces.figures.neural.activity import activity_scene
 from fourspaces.figures.neural.courses import sampling_note
-from fourspaces.figures.neural.variance import variance_scene
+from fourspaces.figures.neural.variance import per_dimension_scene, variance_scene
 from fourspaces.figures.numbers import number, percent
 from fourspaces.figures.style import NULL, ROW
 from fourspaces.shell import controls, notices, scene, text
 from fourspaces.shell.dataset import Dataset, Unreadable
 from fourspaces.shell.settings import tab_setting
 
-from . import chance, epochs, export, toy, views
-from .study import Request, Study, carry_out, request
+from . import asking, chance, compare, epochs, export, toy, views
+from .study import Bar, Request, Study, carry_out
 
 EXAMPLE = "reaching"
 
@@ -23,60 +26,123 @@ TAB = tab_setting(
     time="Over time",
     trajectory="Trajectory",
     penalty="Penalty",
+    rank="Rank",
     control="Control",
     epochs="Epochs",
-    toy="Two neurons",
+    toy="Drag a point",
     tables="Tables",
     python="Python",
 )
-_STARTER = (
-    "This is a starter decoder that reads the first neuron alone. Type your own, upload one, or fit one."
-)
+_WANTED = {
+    "given": (
+        "Which decoder reads this activity?",
+        "Choose or type its weights, or upload them in the sidebar. If you have none, fit one to an output "
+        "such as hand velocity, or compare two epochs without one.",
+    ),
+    "fit": (
+        "Which output should the decoder predict?",
+        "Choose what was measured at the same times, such as hand velocity or muscle activity.",
+    ),
+    "compare": ("Which two epochs should be compared?", "Type the first and last time of each."),
+}
 
 
 def render(dataset: Dataset) -> None:
     # With no gap, the spinners that come and go do not shift the figure.
-    heading, bar = st.container(), st.container(gap=None)
-    asked = None
+    heading, place = st.container(gap="xsmall"), st.container(gap=None)
+    bar = asked = None
     try:
-        with bar:
-            asked = request(dataset)
-            study = carry_out(dataset, asked, epochs.timing(asked))
+        with place:
+            bar = Bar(dataset)
+            asked = bar.request()
+        if bar.form.mode == "compare":
+            _comparison(dataset, bar, asked, heading)
+        elif bar.form.partner not in asked.sources.values:
+            _activity_alone(dataset, bar, asked, heading)
+        else:
+            with place:
+                study = carry_out(dataset, asked, epochs.timing(asked))
+            _result(asked, study, heading)
     except Unreadable as error:
         with heading:
             notices.unreadable(dataset, error)
-        return
+    except asking.Open as question:
+        with heading:
+            text.finding(str(question), note=question.note)
+            question.answers()
+            if bar:
+                bar.form.as_decoder_of_others()
     except InputError as error:
         with heading:
             text.finding("These inputs give no result yet.", note=asked.inputs.echo if asked else "")
         text.problem(str(error))
-        # A fit can fail for its movement epoch, which must then stay within reach.
-        is_timed = asked and "output" in asked.sources.values and epochs.timing(asked)
-        controls.tabs(
-            TAB, {"epochs": partial(epochs.chooser, asked)} if asked and is_timed else {"toy": toy.render}
-        )
-        return
+        # The epochs may be the cause, and must then stay within reach.
+        if bar and asked and bar.form.partner and epochs.are_on(asked):
+            epochs.chooser(asked)
+        elif bar and not asked:
+            bar.form.shortcuts()
+
+
+def _activity_alone(dataset: Dataset, bar: Bar, asked: Request, heading: DeltaGenerator) -> None:
+    """No finding can be had from activity alone."""
+    prompt, advice = _WANTED[bar.form.mode]
     with heading:
-        text.finding(*_finding(study.analysis), note=_echo(study))
-    scene.show(variance_scene(study.analysis))
+        text.finding(prompt, note=f"{_source(asked)} {advice}")
+        bar.form.shortcuts()
+        bar.form.as_decoder_of_others()
+    scene.show(dataset.cached(activity_scene, asked.inputs))
+    text.note(" ".join(asked.inputs.notes))
+    if bar.form.partner:
+        _definition()
+        controls.tabs(TAB, {"toy": toy.render})
+
+
+def _comparison(dataset: Dataset, bar: Bar, asked: Request, heading: DeltaGenerator) -> None:
+    chosen = compare.choose(asked)
+    if not chosen:
+        _activity_alone(dataset, bar, asked, heading)
+        return
+    found = compare.carry_out(dataset, asked, chosen)
+    with heading:
+        compare.heading(found, _source(asked, found.preprocessed.left_out))
+    controls.tabs(TAB, compare.panels(dataset, asked, chosen, found))
+
+
+def _result(asked: Request, study: Study, heading: DeltaGenerator) -> None:
+    analysis = study.analysis
+    with heading:
+        text.finding(*_finding(analysis), note=_echo(asked, analysis))
+        _definition()
+    scene.show(variance_scene(analysis))
     text.note(_notes(study))
-    _tabs(asked, study)
-    export.add_to_report(study)
-
-
-def _tabs(asked: Request, study: Study) -> None:
     panels: dict[str, Callable[[], None]] = {
         "time": partial(views.over_time, study),
         "trajectory": partial(views.trajectory, study),
-        "control": partial(chance.render, study),
+        "control": partial(_control, study),
         "epochs": partial(epochs.render, asked, study),
-        "toy": toy.render,
+        "toy": partial(toy.render, analysis),
         "tables": partial(export.in_tables, study),
-        "python": partial(export.in_python, study),
+        "python": lambda: export.in_python(study.sources, export.script(study)),
     }
-    if study.analysis.fit:
-        panels["penalty"] = partial(views.penalty, study)
+    if fit := analysis.fit:
+        panels |= {"penalty": partial(views.penalty, study), "rank": partial(views.rank, study, fit)}
     controls.tabs(TAB, panels)
+    export.add_to_report(study)
+
+
+def _control(study: Study) -> None:
+    chance.render(study)
+    scene.show(per_dimension_scene(study.analysis))
+
+
+def _definition() -> None:
+    text.line(
+        "A decoder w turns activity n into output v = wn. ",
+        ("Potent", ROW),
+        " is w's row space, which moves v. ",
+        ("Null", NULL),
+        " is its null space, which does not.",
+    )
 
 
 def _finding(analysis: NeuralAnalysis) -> list[text.Words]:
@@ -94,32 +160,41 @@ def _finding(analysis: NeuralAnalysis) -> list[text.Words]:
     ]
 
 
-def _echo(study: Study) -> str:
-    analysis = study.analysis
+def _source(asked: Request, left_out: dict[int, str] | None = None) -> str:
+    """What the activity is, and which of its neurons are not used."""
+    inputs = asked.inputs
+    simulated = "Simulated: " if asked.sources.variables["activity"].reader == "task" else ""
+    unused = sorted(inputs.left_out if left_out is None else left_out)
+    return f"{simulated}{inputs.echo}{f'; left out: {inputs.named(unused)}' if unused else ''}."
+
+
+def _echo(asked: Request, analysis: NeuralAnalysis) -> str:
     variance, fit = analysis.variance, analysis.fit
-    is_simulated = study.sources.variables["activity"].reader == "task"
     parts = [
-        "Simulated:" if is_simulated else "",
-        f"{analysis.inputs.echo}.",
+        _source(asked, analysis.preprocessed.left_out),
         f"Difference: {analysis.inputs.condition_names[0]}." if analysis.settings.difference else "",
         analysis.offset_sentence,
         f"Dimensions: {variance.rank:,} potent, {variance.null.dim:,} null.",
         f"Cross-validated R² = {number(fit.r2_cv, digits=3)} (α = {fit.penalty:g}, lag {fit.lag})."
         if fit
         else "",
-        analysis.method,
-        _STARTER if study.sources.is_starter else "",
+        "The fit predicts no better than the mean, so this share says little."
+        if fit and fit.r2_cv <= 0
+        else "",
     ]
     return " ".join(filter(None, parts))
 
 
 def _notes(study: Study) -> str:
-    analysis = study.analysis
+    analysis, rank = study.analysis, study.analysis.variance.rank
     reading = (
-        "A fitted decoder tends to beat chance whatever it is fitted to; the Control tab has the fair test."
-        if analysis.fit
-        else "Chance is what as many random dimensions hold, and the ceiling is the most that they could hold."
+        f"Chance is the share that {counted(rank, 'direction')} picked at random would hold, on average. "
+        f"The ceiling is the most that any {rank:,} could hold."
     )
-    parts = [reading] if analysis.variance.rank and analysis.variance.null.dim else []
-    parts += [epochs.summary(study), *study.sources.notes, *analysis.notes, sampling_note(analysis)]
-    return " ".join(filter(None, parts))
+    if analysis.fit:
+        reading += (
+            " A fitted decoder tends to beat chance whatever its output; the Control tab has the fair test."
+        )
+    parts = [reading] if rank and analysis.variance.null.dim else []
+    parts += [analysis.method, study.epoch_problem, *study.sources.notes, *analysis.notes]
+    return " ".join(filter(None, [*parts, sampling_note(analysis.inputs)]))

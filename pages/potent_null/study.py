@@ -6,14 +6,15 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from fourspaces.core import InputError, NeuralAnalysis, NeuralSettings, analyse_activity
 from fourspaces.core.neural.inputs import Inputs
+from fourspaces.pages.data import recording
 from fourspaces.shell.dataset import Dataset
 
-from . import layout, offers, options
-from .sources import Form, Places, Sources
-from .variables import variables_of
+from . import layout, options
+from .form import Form, Places, Sources
 
 _PANEL_WIDTH = 420
 
@@ -38,30 +39,35 @@ class Study:
     epoch_problem: str
 
 
-def request(dataset: Dataset) -> Request:
-    """Controls that cannot fail are drawn first, so that bad input leaves them all in place."""
-    pairing = st.container(horizontal=True, gap="xsmall")
-    row = st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall")
-    mode, activity, partner, detail = row.container(width="content"), *(row.container() for _ in range(3))
-    buttons = row.container(horizontal=True, width="content", gap="xsmall")
-    mending = st.container(gap="xxsmall")
-    own = variables_of(dataset, is_on_show=True)
-    with pairing:
-        offers.to_others(dataset, own)
-    panel = buttons.popover("Inputs").container(width=_PANEL_WIDTH)
-    form = Form(dataset, own, Places(mode, activity, partner, detail, pairing, panel))
-    offers.from_others(form)
-    scaling = buttons.popover("Scaling").container(width=_PANEL_WIDTH)
-    fitting: dict[str, Any] = {}
-    is_preset = False
-    if form.is_fit:
-        with buttons.popover("Fit").container(width=_PANEL_WIDTH):
-            fitting, is_preset = options.fitting()
-    with scaling:
-        chosen = options.scaling(is_preset) | fitting
-    sources = form.sources()
-    settings, inputs = layout.arranged(dataset, sources, panel, mending)
-    return Request(sources, replace(settings, **chosen), inputs)
+class Bar:
+    """The controls above the figure. Those that cannot fail are drawn first, so that bad input leaves them."""
+
+    def __init__(self, dataset: Dataset) -> None:
+        top = st.container(horizontal=True, vertical_alignment="center", gap="xsmall")
+        mode, self.buttons = top.container(), top.container(horizontal=True, width="content", gap="xsmall")
+        st.space("xxsmall")
+        row = st.container(horizontal=True, vertical_alignment="top", gap="xsmall")
+        recording.controls(dataset)
+        self.offers, self.panel = st.container(gap="xxsmall"), self._popover("Inputs")
+        self.form = Form(dataset, Places(mode, row, self.panel))
+
+    def request(self) -> Request:
+        form, scaling = self.form, self._popover("Scaling")
+        fitting: dict[str, Any] = {}
+        is_preset = False
+        if form.mode == "fit":
+            with self._popover("Fit"):
+                fitting, is_preset = options.fitting()
+        with scaling:
+            chosen = options.scaling(is_preset, may_keep_mean=form.mode != "compare") | fitting
+        sources = form.sources()
+        settings, inputs = layout.arranged(
+            form.dataset, sources, self.panel, self.offers, form.mode != "compare"
+        )
+        return Request(sources, replace(settings, **chosen), inputs)
+
+    def _popover(self, title: str) -> DeltaGenerator:
+        return self.buttons.popover(title).container(width=_PANEL_WIDTH)
 
 
 def carry_out(dataset: Dataset, asked: Request, timing: dict[str, Any]) -> Study:

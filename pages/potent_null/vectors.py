@@ -4,7 +4,7 @@ import numpy as np
 
 from fourspaces.core import InputError, Preview, Table
 from fourspaces.core.neural.axes import Shape
-from fourspaces.core.neural.variables import guess_columns
+from fourspaces.core.neural.prefill import Part, named
 from fourspaces.shell import controls
 from fourspaces.shell.settings import Choice
 
@@ -26,7 +26,7 @@ def may_hold(variable: Variable) -> bool:
     return is_narrow or variable.is_text or sum(size != 1 for size in variable.shape) == 1
 
 
-def vector(role: str, variable: Variable, whole: Loaded, activity: Shape) -> Loaded:
+def vector(role: Part, variable: Variable, whole: Loaded, activity: Shape) -> Loaded:
     """The "labels" or "times" in `whole`, with a control if it has several columns."""
     if isinstance(whole.value, Table):
         found = _of_table(whole.value, role == "labels")
@@ -37,8 +37,9 @@ def vector(role: str, variable: Variable, whole: Loaded, activity: Shape) -> Loa
     if not found:
         raise InputError(f"{variable.title} has no single row or column of {role}.")
     names = list(found)
-    named = [names[place] for place in guess_columns(names)["label" if role == "labels" else "time"]]
-    name = next((name for name in named + names if np.size(found[name].value) in activity), names[0])
+    name = next(
+        (name for name in named(role, names) + names if np.size(found[name].value) in activity), names[0]
+    )
     if len(found) > 1:
         setting = LABELS_COLUMN if role == "labels" else TIME_COLUMN
         name = controls.select(setting.given(options=dict(zip(names, names, strict=True)), default=name))

@@ -1,13 +1,16 @@
-"""The tabs that picture a study: over time, in three dimensions, and against the penalty."""
+"""The tabs that picture a study: over time, in three dimensions, and against the penalty or the rank."""
+
+from functools import partial
 
 from fourspaces.core import NeuralAnalysis
-from fourspaces.core.neural.decoder import PenaltyCurve
+from fourspaces.core.neural.decoder import FittedDecoder, PenaltyCurve, RankCurve
 from fourspaces.figures.neural import courses
-from fourspaces.figures.neural.chance import penalty_scene
+from fourspaces.figures.neural.chance import penalty_scene, rank_scene
 from fourspaces.figures.neural.trajectory import trajectory_scene
 from fourspaces.figures.numbers import number, percent
 from fourspaces.shell import scene, text
 
+from . import asking, options
 from .study import Study
 
 
@@ -16,7 +19,7 @@ def over_time(study: Study) -> None:
     scene.show(study.dataset.cached(courses.courses_scene, analysis))
     text.note(
         "Each space is drawn along its own principal components, all on one scale, with each one's share of "
-        f"the {analysis.quantity}. {courses.sampling_note(analysis)}"
+        f"the {analysis.quantity}. {courses.sampling_note(analysis.inputs)}"
     )
 
 
@@ -28,7 +31,7 @@ def trajectory(study: Study) -> None:
     scene.show(trajectory_scene(analysis))
     output = "fitted decoder's prediction" if analysis.fit else "output"
     text.note(
-        f"Dots mark the start. Null activity leaves the {output} as it is. {courses.sampling_note(analysis)}"
+        f"Dots mark the start. Null activity leaves the {output} as it is. {courses.sampling_note(analysis.inputs)}"
     )
 
 
@@ -45,6 +48,29 @@ def penalty(study: Study) -> None:
             f"At α = {fit.penalty:g}, R² is {number(fit.r2_cv)} over {fit.validation} and "
             f"{number(fit.r2_train)} on the fitted samples. Ridge regression with λ = α‖X‖²/N."
         )
+
+
+def rank(study: Study, fit: FittedDecoder) -> None:
+    curve = study.dataset.cached(_rank_curve, fit, doing="Refitting…")
+    if curve.r2.max() <= 0:
+        text.line("No rank predicts held-out data better than its mean, so none is suggested.")
+    else:
+        text.line(
+            f"Rank {curve.suggested} is suggested: the smallest whose R² is within one standard error of the best."
+        )
+        if curve.suggested != study.analysis.variance.rank and not options.KAUFMAN.get():
+            asking.buttons(
+                "rank", {f"Use rank {curve.suggested}": partial(options.RANK.set, curve.suggested)}
+            )
+    scene.show(rank_scene(curve))
+    text.note(
+        f"The mean R² of {fit.validation} at α = {fit.penalty:g}, each about its own mean, with its standard "
+        "error (after Semedo et al. 2019). The rank is the number of potent dimensions."
+    )
+
+
+def _rank_curve(fit: FittedDecoder) -> RankCurve:
+    return fit.rank_curve
 
 
 def _penalty_curve(analysis: NeuralAnalysis) -> PenaltyCurve | None:

@@ -142,13 +142,10 @@ def test_linear_algebra_is_labelled():
     )
 
 
-def test_names_in_another_order_get_a_warning(rates):
+def test_names_in_another_order_get_a_warning():
     with pytest.warns(UserWarning, match="paired by position"):
         x = core.solve(pd.DataFrame(np.eye(2), ["p", "q"]), pd.Series([1, 2], ["q", "p"])).x
     assert x.tolist() == [1, 2]
-    for options in ({}, {"normalise": "zscore"}, {"neuron_components": 2}):
-        with pytest.warns(UserWarning, match="the decoder's columns"):
-            core.analyse_activity(rates, decoder=pd.Series([1, 0, 0], NEURONS[::-1]), **options)
 
 
 def test_diagnostics_are_labelled(birds):

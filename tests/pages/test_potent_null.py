@@ -11,17 +11,20 @@ from scipy.io import savemat
 
 from fourspaces.core import NeuralAnalysis, potent_null
 from fourspaces.core.examples.reaching import simulated_reaching
+from fourspaces.core.neural.alignment import alignment_index
 from fourspaces.core.readers.isolated import IsolatedSource
 from fourspaces.figures.numbers import percent
 from fourspaces.pages.potent_null import chance
-from fourspaces.shell import saving, settings, tables
+from fourspaces.shell import editing, saving, settings, tables
+from fourspaces.shell.dataset import Dataset
+from fourspaces.shell.origins import Cells
 from fourspaces.shell.results import Results
 
 from .harness import Page
 
 TASK = simulated_reaching()
 SHARE = potent_null(TASK.activity, TASK.decoder).potent_share
-LABELS = "Labels of conditions or trials"
+LABELS = "Conditions"
 TRIALS = b"speed,outcome,hand\n" + b"0.5,hit,L\n1.5,miss,L\n" * 2 + b"2.5,hit,R\n0.7,miss,R\n" * 2
 TABS = {
     "time": "time-courses",
@@ -42,11 +45,15 @@ def analysis(page):
 
 def share(page):
     assert not page.errors
-    return page.scenes["variance"].panes[0].figure["data"][0]["x"][0]
+    return page.scenes["variance"].panes[1].figure["data"][0]["x"][0]
 
 
 def offers(page):
-    return [button.label.replace("\\", "") for button in page.app.button if button.label.startswith("Use ")]
+    return [
+        button.label.replace("\\", "")
+        for button in page.app.button
+        if button.label.startswith(("Use ", "Fit to"))
+    ]
 
 
 def accept(page, offer):
@@ -63,6 +70,10 @@ def choose(page, label, start):
     box = listing(page, label)
     box.set_value(next(option for option in box.options if option.startswith(start)))
     return page.run()
+
+
+def epoch(page, label):
+    return next(field for field in page.app.main.text_input if field.label.startswith(label))
 
 
 def npz(**arrays):
@@ -110,7 +121,7 @@ def test_every_tab_shows_the_example_from_one_analysis(mode):
     assert "Simulated: 60 neurons × 8 conditions × 61 samples" in page.text
     assert ("putative" in page.text) == (mode == "fit")
     assert share(page) == pytest.approx(SHARE, rel=0.05 if mode == "fit" else 1e-9)
-    for tab, name in (TABS | ({"penalty": "penalty"} if mode == "fit" else {})).items():
+    for tab, name in (TABS | ({"penalty": "penalty", "rank": "rank"} if mode == "fit" else {})).items():
         assert name in page.set(tab=tab).scenes and not page.errors
     assert analysis(page.set(tab="tables", prep="-300,-100")) is first
 
@@ -124,23 +135,34 @@ def test_the_kaufman_preset_shows_the_effect():
 def test_overlapping_epochs_get_a_message_and_keep_their_controls():
     page = opened(tab="epochs", prep="-400,100")
     assert "overlap from 0 to 100 ms" in page.errors[0]
-    assert "variance" in page.scenes and len(page.app.slider) == 2
+    assert "variance" in page.scenes and epoch(page, "Preparation").value == "-400 to 100"
     page.set(mode="fit", move="200,200", lag=1)
-    assert "at least 4" in page.errors[0] and len(page.app.slider) == 2
+    assert "at least 4" in page.errors[0] and epoch(page, "Movement").value == "200 to 200"
+
+
+def test_epochs_are_typed_and_drawn_over_the_output():
+    page = opened(tab="epochs", draws=199)
+    for typed in ("−300 to −100", "-300 - -100", "-301,-99", "-300 -100 ms"):
+        epoch(page, "Preparation").set_value(typed)
+        assert epoch(page.run(), "Preparation").value == "-300 to -100"
+    output = page.scenes["epochs"].panes[0].figure
+    assert [(band["x0"], band["x1"]) for band in output["layout"]["shapes"]] == [(-300, -100), (0, 500)]
+    assert TASK.times[np.argmax(output["data"][0]["y"])] == pytest.approx(230, abs=40)
+    epoch(page, "Movement").set_value("soon")
+    assert "“soon” is no epoch" in page.run().errors[0] and epoch(page, "Movement").value == "soon"
 
 
 @pytest.mark.parametrize(
     ("link", "words"),
     [
-        ({"A": "1 2 3; 4 5 6; 7 8 9"}, "starter decoder"),
-        ({"example": "penguins"}, "2 samples with gaps left out"),
-        ({"example": "coffee"}, "307 neurons × 60 samples"),
+        ({"example": "penguins", "weights": "1 0 0 0"}, "2 samples with gaps left out"),
+        ({"example": "coffee", "weights": "1" + " 0" * 306}, "307 neurons × 60 samples"),
         ({"A": "3 -3; 4 -4", "weights": "1 0"}, "holds 36.00%"),
         ({"A": "3 -3; 4 -4", "weights": "0 0"}, "The decoder is zero"),
         ({"A": "3 -3; 4 -4", "weights": "1 0; 1 1"}, "reads every dimension"),
-        ({"A": "1 2 4; 5 5 5; 0 1 0"}, "1 silent neuron kept"),
-        ({"A": "1 2 4; 0 3 1", "axes": "tn"}, "3 neurons × 2 samples"),
-        ({"A": "1 2 4"}, "1 neuron × 3 samples"),
+        ({"A": "1 2 4; 5 5 5; 0 1 0", "weights": "1 0 0"}, "1 silent neuron kept (neuron 2)"),
+        ({"A": "1 2 4; 0 3 1", "axes": "tn", "weights": "1 0 1; 0 1 0"}, "3 neurons × 2 samples"),
+        ({"A": "1 2 4", "weights": "1"}, "1 neuron × 3 samples"),
         (
             {
                 "A": "1 2 4 3 7 0 2 1; 2 0 1 1 5 3 3 0",
@@ -157,7 +179,7 @@ def test_overlapping_epochs_get_a_message_and_keep_their_controls():
 def test_small_cases_work_on_every_tab(link, words):
     page = opened(**link, draws=199, epochs=1)
     assert words in page.text and not page.errors
-    for tab in ("trajectory", "control", "epochs", "tables", "python"):
+    for tab in ("trajectory", "control", "epochs", "toy", "tables", "python"):
         assert "variance" in page.set(tab=tab).scenes
     assert "core.analyse_activity" in page.report
 
@@ -167,9 +189,8 @@ def test_small_cases_work_on_every_tab(link, words):
     [
         ({"A": "1 2 3; 4 5 7", "weights": "1 2 3 4 5"}, "needs one column for each"),
         ({"A": "1 2 3; 4 5 7", "weights": "1 x"}, "The typed decoder"),
-        ({"A": "1 2 3; 4 5 7", "weights": ""}, "The typed decoder"),
-        ({"A": "5"}, "does not vary"),
-        ({"A": "1 2 3; 4 5 7", "mode": "fit"}, "Choose the columns"),
+        ({"A": "5", "weights": "1"}, "does not vary"),
+        ({"mode": "compare", "k": 30, "prep": "-600,-580"}, "varies along 15 directions only"),
         ({"A": "1 2 3; 4 5 7", "mode": "fit", "output_columns": "1,2,3"}, "none is left"),
         ({"labels": "typed", "names": "a, b"}, "2 labels for 8"),
         ({"time": "typed", "times": "1 2"}, "2 values for 61"),
@@ -180,6 +201,28 @@ def test_bad_input_gets_a_message_beside_its_controls(link, words):
     page = opened(**link)
     assert words in page.errors[0]
     assert page.app.main.selectbox and "no result yet" in page.text
+
+
+@pytest.mark.parametrize(
+    ("link", "words"),
+    [
+        ({"A": "1 2 3; 4 5 6; 7 8 9"}, "Which decoder"),
+        ({"A": "5", "weights": ""}, "Which decoder"),
+        ({"example": "coffee"}, "Which decoder"),
+        ({"A": "1 2 3; 4 5 7", "mode": "fit"}, "Which output"),
+        ({"A": "1 2 3; 4 5 7", "mode": "compare"}, "Which two epochs"),
+    ],
+)
+def test_activity_alone_is_shown_with_a_question_and_no_share(link, words):
+    page = opened(**link)
+    assert words in page.text and "%" not in page.text and "activity" in page.scenes and not page.errors
+
+
+def test_two_or_three_neurons_are_drawn_on_their_own_axes():
+    page = opened(A="3 -3 0; 4 -4 0", weights="1 0", tab="toy")
+    for name in ("variance", "toy"):
+        assert [3, -3, 0] in [trace["x"] for trace in page.scenes[name].panes[0].figure["data"]]
+    assert "made up" in page.set(w1=2).text
 
 
 def test_a_decoder_of_another_shape_is_offered_a_change():
@@ -214,10 +257,12 @@ def test_columns_are_kept_by_name_and_linked_by_position():
 def test_single_columns_are_kept_by_name_and_linked_by_position():
     rows = [["spare", "run", "clock", "a", "b", "side"]]
     rows += [[k * k, k // 3, 10 * (k % 3), k % 2, k % 4, "LR"[k // 3]] for k in range(6)]
-    page = opened(A=csv(rows).decode(), trial="column-2", time="column-3", labels="column-6", omit=1)
+    page = opened(
+        A=csv(rows).decode(), trial="column-2", time="column-3", labels="column-6", omit=1, weights="1 0"
+    )
     assert "2 neurons × 2 conditions × 3 samples" in page.text
     page.dataset.choices = {"columns": "run, clock, a, b"}
-    assert "trial=column-1&time=column-2&labels=column-5" in page.run().link
+    assert {"trial=column-1", "time=column-2", "labels=column-5"} <= {*page.run().link.split("&")}
     inputs = analysis(page).inputs
     assert inputs.times.tolist() == [0, 10, 20] and inputs.condition_names == ["L", "R"]
 
@@ -239,7 +284,7 @@ def test_another_files_decoder_outlives_a_change_of_page_and_stays_out_of_links(
 
 def test_files_dropped_together_are_paired_by_one_click(shared):
     page = opened().upload(*spikes(shared, "dec.csv", "act.csv"))
-    assert page.dataset.name == "act.csv" and "starter decoder" in page.text
+    assert page.dataset.name == "act.csv" and "Which decoder" in page.text
     assert offers(page) == ["Use dec.csv as the decoder"]
     assert share(accept(page, "Use dec.csv as the decoder")) == pytest.approx(0.12983486255480162)
     assert offers(page) == []
@@ -256,7 +301,7 @@ def test_a_decoder_uploaded_later_is_offered_to_the_activity_and_to_no_other_fil
 
 def test_an_output_and_a_typed_decoder_are_offered_too():
     page = opened().upload("x.npz", npz(spikes=TASK.activity), "hand.npz", npz(v=TASK.output))
-    assert "putative" in accept(page, "Use hand.npz as the output").text
+    assert "putative" in accept(page.set(mode="fit", axes="nct"), "Use hand.npz as the output").text
     page = opened().upload("x.csv", b"3,-3,0\n4,-4,0\n").type("0 1")
     assert share(accept(page, "Use this as the decoder for x.csv")) == pytest.approx(0.64)
     page.show("0 1").type("1 0")
@@ -270,7 +315,9 @@ def test_an_output_and_a_typed_decoder_are_offered_too():
 )
 def test_a_lost_decoder_is_named_and_nothing_takes_its_place(fate, words):
     page = add_file(
-        opened().upload("x.npz", npz(spikes=TASK.activity, w=TASK.decoder)), "mine.csv", csv(TASK.decoder[:1])
+        opened().upload("x.npz", npz(spikes=TASK.activity, w=TASK.decoder, t=TASK.times)),
+        "mine.csv",
+        csv(TASK.decoder[:1]),
     )
     assert "1 potent" in page.text
     decoder = page.session.workspace.datasets[-1]
@@ -294,7 +341,7 @@ def test_a_removed_decoder_stays_out_of_links_and_is_offered_when_it_is_back():
 
 def test_a_saved_workspace_reopens_with_its_decoder():
     page = opened().upload("x.npz", npz(spikes=TASK.activity), "w.csv", csv(TASK.decoder))
-    accept(page, "Use w.csv as the decoder")
+    accept(choose(page, "Decoder", "w.csv"), "60 neurons × 8 conditions × 61 times")
     saved = saving.to_bytes(page.session.workspace, "potent-null", page.dataset)
     again = opened().upload("day.fourspaces", saved)
     assert share(again) == pytest.approx(SHARE) and again.text == page.text
@@ -311,10 +358,12 @@ def test_listing_reads_no_other_file_and_tabs_and_epochs_compute_nothing_heavy(m
     others = [csv(TASK.decoder), npz(v=TASK.output)]
     page = opened().upload("rates.csv", long_table(), "w.csv", others[0], "v.npz", others[1])
     assert {member for data, member in asked if data == others[1]} == {"format", "items", "default"}
-    accept(page, "Use w.csv as the decoder").set(epochs=1, draws=199, tab="control").set(tab="epochs")
+    choose(page.set(mode="given"), "Decoder", "w.csv").set(epochs=1, draws=199, tab="control").set(
+        tab="epochs"
+    )
     asked.clear(), computed.clear()
     page.set(prep="-400,-100").set(tab="control").set(tab="tables").set(tab="python")
-    assert asked == [] and computed == ["_with_epochs", "epochs_scene", "run"]
+    assert asked == [] and computed == ["_with_epochs", "epochs_scene", "run", "neurons"]
 
 
 def test_an_added_decoder_of_the_wrong_size_is_not_passed_over():
@@ -347,7 +396,8 @@ def test_trials_of_unequal_length(tmp_path):
 
 def test_a_file_with_no_default_matrix_still_serves():
     page = opened().upload(
-        "odd.npz", npz(spikes=TASK.activity[:, :4], w=TASK.decoder, z=np.full((300, 99), np.inf))
+        "odd.npz",
+        npz(spikes=TASK.activity[:, :4], w=TASK.decoder, t=TASK.times, z=np.full((300, 99), np.inf)),
     )
     assert "60 neurons × 4 conditions" in page.text and not page.link
 
@@ -355,7 +405,7 @@ def test_a_file_with_no_default_matrix_still_serves():
 def test_the_data_pages_reading_choices_hold():
     page = opened().upload("x.csv", b"3,-3,0,99\n4,-4,0,-5\n")
     page.dataset.choices = {"columns": "1-3"}
-    assert share(page.run()) == pytest.approx(0.36)
+    assert share(page.set(weights="1 0")) == pytest.approx(0.36)
     add_file(page, "w.csv", b"7,7,0,1,7,7\n").session.workspace.datasets[-1].choices = {"columns": "3-4"}
     assert share(page.run()) == pytest.approx(0.64)
 
@@ -405,11 +455,13 @@ def test_the_script_reproduces_the_page(case, tmp_path):
     if case == "table":
         page.upload("rates.csv", files["rates.csv"]).set(lag=1, alpha=1)
     elif case == "files":
-        add_file(page.upload("x.npz", files["x.npz"]), "w.csv", files["w.csv"]).set(bin=20, epochs=1)
+        add_file(page.upload("x.npz", files["x.npz"]), "w.csv", files["w.csv"]).set(
+            bin=20, epochs=1, axes="nct"
+        )
         add_file(page, "trials.csv", TRIALS, LABELS).set(average=1)
     elif case == "tables":
         page.upload("rates.csv", files["rates.csv"], "w.csv", files["w.csv"])
-        accept(page, "Use w.csv as the decoder").set(epochs=1)
+        choose(page.set(mode="given"), "Decoder", "w.csv").set(epochs=1)
     for name, content in files.items():
         (tmp_path / name).write_bytes(content)
     (tmp_path / "fourspaces").symlink_to(Path(__file__).parents[2])
@@ -435,21 +487,23 @@ def test_golub(shared):
 
 def test_hennig(shared):
     page = recording(shared, "bci_timecourse_hennig2021.npz", epochs=1, prep="90,225", move="270,540")
-    assert "holds 34.97%" in page.text and "Tuning ratio 0.938" in page.text
+    assert "holds 34.97%" in page.text and "tuning ratio of 0.938" in page.set(tab="epochs").text
     page.set(activity="trials", average=1)
     assert "411 trials" in page.text and "holds 34.97%" in page.text
 
 
 def test_semedo(shared):
-    page = recording(shared, "semedo2019_sample_data.mat", output="Y_V2", rank=2, alpha=0)
+    page = recording(shared, "semedo2019_sample_data.mat", mode="fit", output="Y_V2", rank=2, alpha=0)
     assert share(page) == pytest.approx(0.04929394203712944, rel=1e-6) and "R² = 0.124" in page.text
     assert f"holds {percent(0.06053505957301603, 2)}" in page.set(rank=3).text
+    assert "Rank 2 is suggested" in page.set(tab="rank").text
+    assert "2 potent" in accept(page, "Use rank 2").text
 
 
 def test_the_planted_ratio(shared):
-    page = recording(shared, "simulated_planted_ratio.npz", epochs=1, prep="1,20", move="21,50")
-    assert "Tuning ratio 4.5 (γ = 2)" in page.text
-    assert "Tuning ratio 4.5 (γ = 2)" in page.set(mode="fit", kaufman=1).text
+    page = recording(shared, "simulated_planted_ratio.npz", axes="nct", epochs=1, prep="1,20", move="21,50")
+    assert "γ = 2 in movement: a tuning ratio of 4.5," in page.set(tab="epochs", draws=199).text
+    assert "γ = 2 in movement: a tuning ratio of 4.5," in page.set(mode="fit", kaufman=1).text
 
 
 def test_a_decoder_saved_with_few_digits_gains_no_dimensions():
@@ -462,15 +516,18 @@ def test_a_decoder_saved_with_few_digits_gains_no_dimensions():
 def test_a_newer_decoder_changes_nothing_until_it_is_chosen():
     page = paired().upload("other.csv", b"1,0\n").show("3 -3 0; 4 -4 0")
     assert share(page) == pytest.approx(0.64)
-    assert share(accept(page, "Use other.csv as the decoder")) == pytest.approx(0.36)
+    assert share(choose(page, "Decoder", "other.csv")) == pytest.approx(0.36)
 
 
 def test_a_neuron_that_is_lost_early_does_not_take_the_samples_with_it():
     rates = TASK.activity.copy()
     rates[3, 1:] = np.nan
-    page = opened().upload("lost.npz", npz(rates=rates, w=TASK.decoder))
+    page = opened().upload("lost.npz", npz(rates=rates, w=TASK.decoder, t=TASK.times))
     others = potent_null(np.delete(rates, 3, 0), np.delete(TASK.decoder, 3, 1))
-    assert share(page) == pytest.approx(others.potent_share) and "1 neuron with gaps" in page.text
+    assert (
+        share(page) == pytest.approx(others.potent_share)
+        and "1 neuron with gaps left out: neuron 4" in page.text
+    )
     assert share(page.set(gaps="drop")) == pytest.approx(potent_null(rates[:, 0], TASK.decoder).potent_share)
 
 
@@ -480,20 +537,25 @@ def test_a_neuron_that_is_lost_early_does_not_take_the_samples_with_it():
         ({"centre": "none"}, "% of the sum of squares (chance"),
         ({"pcs": 6}, "% of the variance in 6 components (chance"),
         ({"mode": "fit", "scale": "soft", "output_scale": "zscore"}, "+ 5 and each output divided by its SD"),
-        ({"A": "3 -3; 4 -4"}, "2 samples (axes in the order neuron, time)"),
+        ({"A": "3 -3; 4 -4", "weights": "1 0"}, "2 samples (axes in the order neuron, time)"),
     ],
 )
 def test_the_heading_says_what_was_measured(link, words):
     assert words in opened(**link).text
 
 
-def test_an_array_of_four_axes_is_not_passed_over_in_silence():
-    page = opened().upload("four.npz", npz(rates=np.ones((3, 4, 5, 6)), w=TASK.decoder[:, :5]))
-    assert "rates (3 × 4 × 5 × 6) has over three axes" in page.text
+def test_open_axes_are_asked_about_for_each_array():
+    arrays = {"rates": TASK.activity, "other": TASK.activity[:, :4].T, "w": TASK.decoder}
+    page = opened().upload("x.npz", npz(**arrays))
+    assert "Which axis of rates" in page.text and not page.scenes
+    assert share(accept(page, "60 neurons × 8 conditions × 61 times")) == pytest.approx(SHARE)
+    assert "Which axis of other" in page.set(activity="other").text
+    accept(page, "61 times × 4 conditions × 60 neurons")
+    assert share(page.set(activity="rates")) == pytest.approx(SHARE)
 
 
 def test_an_array_cut_on_the_data_page_can_still_be_had_whole():
-    page = opened().upload("x.npz", npz(spikes=TASK.activity, w=TASK.decoder))
+    page = opened().upload("x.npz", npz(spikes=TASK.activity, w=TASK.decoder, t=TASK.times))
     page.dataset.choices = {"slices": {2: 1}}
     assert share(page.run()) == pytest.approx(potent_null(TASK.activity[:, 0], TASK.decoder).potent_share)
     assert share(choose(page, "Activity", "spikes (60 × 8")) == pytest.approx(SHARE)
@@ -502,5 +564,72 @@ def test_an_array_cut_on_the_data_page_can_still_be_had_whole():
 def test_a_file_that_gives_no_matrix_says_so_and_can_still_give_labels():
     page = opened().upload("x.npz", npz(spikes=TASK.activity)).upload("labels.csv", b"hit\nmiss\n" * 4)
     assert "labels.csv gives no matrix" in page.text and "variance" not in page.scenes
-    choose(page.show("x.npz"), LABELS, "labels.csv")
+    choose(page.show("x.npz").set(weights="1" + " 0" * 59), LABELS, "labels.csv")
     assert analysis(page).inputs.condition_names == ["hit", "miss"] * 4
+
+
+def with_decoder(shared, activity, decoder):
+    return choose(opened().upload(*spikes(shared, activity, decoder)), "Decoder", decoder)
+
+
+@pytest.mark.parametrize("files", [("act_nancol.csv", "dec.csv"), ("act.csv", "dec_nan_bias.csv")])
+def test_a_neuron_that_leaves_is_named_on_screen_and_in_every_download(shared, files):
+    page = with_decoder(shared, *files).set(tab="tables")
+    assert share(page) == pytest.approx(0.1337445952317328) and "left out: n4" in page.text
+    found = analysis(page)
+    for table in (found.basis("potent"), found.basis("null"), found.axes(), found.neurons()):
+        assert table.row_labels == [f"n{k}" for k in range(1, 13)]
+        assert [use == "used" for use in table.annotations["Use"]] == [k != 4 for k in range(1, 13)]
+
+
+def test_other_neurons_are_asked_about_for_each_decoder(shared):
+    page = with_decoder(shared, "act.csv", "dec_other.csv")
+    assert "names other neurons" in page.text and "n101" in page.text and not page.scenes
+    assert share(accept(page, "Ignore the names, and pair them in order")) == pytest.approx(
+        0.12983486255480162
+    )
+    add_file(page, "some.csv", b"n2,n1,n77\n1,2,3\n")
+    assert "names other neurons" in page.text and offers(page) == ["Use only the neurons that both have"]
+    assert (
+        "1 potent, 1 null" in accept(page, offers(page)[0]).text and "10 neurons with no weight" in page.text
+    )
+
+
+def test_a_second_family_of_columns_is_asked_about():
+    rows = [[f"{kind}{k}" for kind in ("cell", "joint") for k in range(3)], *TASK.activity[:6, 0].T]
+    page = opened().upload("x.csv", csv(rows))
+    assert "Which columns are the neurons?" in page.text and not page.scenes
+    assert "3 neurons × 61 samples" in accept(page, "cell0, cell1, cell2").text
+
+
+def test_a_difference_keeps_its_constant_part_but_an_old_link_stays_centred():
+    assert "% of the variance (chance" in opened(difference=1).text
+    page = opened()
+    for is_on, words in ((True, "sum of squares"), (False, "variance")):
+        next(one for one in page.app.toggle if "difference" in one.label).set_value(is_on)
+        assert f"% of the {words} (chance" in page.run().text and ("centre=none" in page.link) == is_on
+
+
+def test_an_edited_matrix_keeps_its_files_decoder(shared):
+    page = opened().upload(*spikes(shared, "day2.mat"))
+    cells = [list(map(repr, row)) for row in page.dataset.table.values.tolist()]
+    edited = Dataset(Cells("day2.mat, edited", cells, None, None, {}, None, True))
+    page.app.session_state["before"] = lambda: editing.edit(edited)
+    assert "holds 24.62%" in page.run().text and page.dataset.name == "day2.mat, edited"
+
+
+def test_epochs_or_conditions_are_compared_with_no_decoder():
+    page = opened(mode="compare", k=2)
+    before, during = (
+        TASK.activity[..., (a <= TASK.times) & (b >= TASK.times)]
+        for a, b in (TASK.preparation, TASK.movement)
+    )
+    assert f"is {alignment_index(before, during, 2):.3g}." in page.text
+    assert "alignment-control" in page.set(tab="control", draws=199).scenes
+    assert "Principal angle" in page.set(tab="tables").text
+    page.set(compare="conditions", first=3, second=2, tab="python")
+    index = alignment_index(TASK.activity[:, 2], TASK.activity[:, 1], 2)
+    assert f"of 90° with 45° is {index:.3g}." in page.text
+    names = {}
+    exec(page.app.code[0].value, names)
+    assert names["found"].alignment.index == pytest.approx(index)

@@ -5,9 +5,8 @@ import pytest
 
 from fourspaces.core import InputError, NeuralSettings, decoder_offers
 from fourspaces.core.neural.arranging import mend_decoder
-from fourspaces.core.neural.axes import guess_axes, shape_of
+from fourspaces.core.neural.axes import axes_key, fitting_layouts, stored_axes
 from fourspaces.core.neural.inputs import arrange_inputs
-from fourspaces.core.neural.variables import VariableGuess, guess_variables
 
 ROLES = ("channel", "condition", "time")
 
@@ -20,15 +19,60 @@ def test_any_order_of_axes_is_found(rng, order):
         {"output": output, "times": range(7)},
     ):
         inputs = arrange_inputs(activity.transpose(order), **partner)
-        assert inputs.axes.activity == tuple(ROLES[axis] for axis in order)
+        assert inputs.axes == tuple(ROLES[axis] for axis in order)
         assert inputs.echo == "11 neurons × 4 conditions × 7 samples"
         assert np.array_equal(inputs.activity.padded(), activity)
 
 
-def test_axes_without_a_partner():
-    assert guess_axes(np.ones((500, 20))).activity == ("time", "channel")
-    assert guess_axes(np.ones((50, 9, 30)), name="trial_counts").activity == ("condition", "time", "channel")
-    assert guess_axes([np.ones((3, 20)), np.ones((4, 20))]).activity == ("condition", "time", "channel")
+def test_sizes_settle_the_axes_or_leave_them_open():
+    assert fitting_layouts((500, 20)) == [("time", "channel"), ("channel", "time")]
+    assert fitting_layouts((2, None, 20), is_list=True) == [("condition", "time", "channel")]
+    assert len(fitting_layouts((61, 50, 10), times=61)) == 2
+    assert fitting_layouts((61, 50, 10), times=61, decoder=(2, 51)) == [("time", "channel", "condition")]
+    # A decoder saved the tall way must not turn two conditions into two neurons.
+    assert {axes.index("channel") for axes in fitting_layouts((12, 2, 50), decoder=(12, 2))} == {0, 1}
+
+
+def test_a_stored_layout_holds_for_its_own_shape_only():
+    axes = ("time", "channel", "condition")
+    text = f"nct@1x2x3 {axes_key(axes, (61, 50, 10))}"
+    assert stored_axes(text, (61, 50, 10)) == stored_axes("tnc", (4, 5, 6)) == axes
+    assert stored_axes(text, (4, 5, 6)) is None
+
+
+@pytest.mark.parametrize("order", [(0, 1, 2, 3), (3, 1, 0, 2)])
+def test_conditions_may_lie_on_several_axes(rng, order):
+    activity, roles = rng.normal(size=(5, 2, 3, 7)), ("channel", "condition", "condition", "time")
+    settings = NeuralSettings(activity_axes=tuple(roles[axis] for axis in order))
+    inputs = arrange_inputs(activity.transpose(order), settings=settings)
+    assert np.array_equal(inputs.activity.padded(), activity.reshape(5, 6, 7))
+    assert inputs.condition_names[2:4] == ["Condition 1·3", "Condition 2·1"]
+
+
+def timed(*times, **settings):
+    trials = [np.array([own, np.square(own)], float) for own in times]
+    axes = ("condition", "channel", "time")
+    settings = NeuralSettings(activity_axes=axes, **settings)
+    return arrange_inputs(
+        trials, labels=list("abc")[: len(times)], times=list(map(np.array, times)), settings=settings
+    )
+
+
+def test_conditions_meet_at_equal_times():
+    inputs = timed([20, 40, 80], [0, 20, 40, 60, 80], difference=("a", "b"))
+    assert inputs.times[inputs.activity.time_index].tolist() == [20, 40, 80]
+    assert not inputs.activity.values.any()
+    assert timed([0, 20.1, 40], [19.9, 40.2]).activity.present.tolist() == [[1, 1, 1], [0, 1, 1]]
+
+
+def test_a_session_clock_starts_again_with_each_trial():
+    inputs = timed([100, 120, 140], [905, 925])
+    assert inputs.times.tolist() == [0, 20, 40] and "run on from trial to trial" in inputs.notes[0]
+
+
+def test_times_that_never_meet_are_refused():
+    with pytest.raises(InputError, match="fall between"):
+        timed([0, 20, 40], [10, 30, 50])
 
 
 def test_unequal_lengths_are_kept_or_trimmed_openly():
@@ -68,25 +112,3 @@ def test_the_first_offer_mends_a_decoder_with_a_bias(rng, transposed):
         mend_decoder(given, offer.transpose_decoder, offer.bias_column).values, decoder[:, :5]
     )
     assert [offer.label for offer in decoder_offers(given, 6)] == ["Transpose it"] * transposed
-
-
-@pytest.mark.parametrize(
-    ("file", "expected"),
-    [
-        ("bci_neurons_golub2018.npz", VariableGuess("spikes", "w", "push", None, "angles_deg")),
-        ("bci_timecourse_hennig2021.npz", VariableGuess("A", "w", "push", "t_ms", "angles_deg")),
-        ("reach_chewie2013.npz", VariableGuess("A", None, "V", "t_ms", "angles_deg")),
-        ("simulated_planted_ratio.npz", VariableGuess("A", "w", "M")),
-    ],
-)
-def test_variables_are_guessed(shared, file, expected):
-    assert (
-        guess_variables({name: shape_of(x) for name, x in np.load(shared / "neural" / file).items()})
-        == expected
-    )
-
-
-def test_variables_with_unknown_names():
-    assert guess_variables({"foo": (900, 3), "bar": (900, 40)}) == VariableGuess("bar", output="foo")
-    assert guess_variables({"c{1}": (9, 9), "c{:}": (2, 9, 9)}) == VariableGuess("c{:}")
-    assert guess_variables({"n": (1, 1)}) == VariableGuess()

@@ -2,7 +2,9 @@ import numpy as np
 import pytest
 
 from fourspaces.core import InputError, Table, split_columns
-from fourspaces.core.neural.variables import guess_columns, guess_variables
+from fourspaces.core.neural.columns import empty_columns, with_empty_columns
+from fourspaces.core.neural.prefill import column_groups, file_layouts, plain_variable
+from fourspaces.core.readers.source import Source
 
 VALUES = np.array([[1, 0, 5, 6, 9], [2, 0, 7, 8, 9], [1, 10, 3, 4, 8], [2, 10, 1, 2, 7], [3, 0, 0, 1, 6.0]])
 TABLE = Table(VALUES, annotations={"outcome": ["hit", "miss", "hit", "miss", "hit"]})
@@ -37,11 +39,36 @@ def test_bad_columns_get_a_message(columns, words):
         split_columns(TABLE, **columns)
 
 
-def test_columns_are_guessed_from_whole_names():
-    names = ["trial_id", "time_ms", "Target", "t1", "V1_unit3", "hand_vel_x", "EMG2"]
-    assert guess_columns(names) == {"trial": [0], "time": [1], "label": [2], "output": [5, 6]}
+def test_columns_outside_the_family_are_no_neurons():
+    found = column_groups(
+        ["clock", "pupil", "hand_vel_x", "hand_vel_y", "EMG1", *(f"u{k}" for k in range(4))]
+    )
+    assert (found.families, found.outputs, found.others) == ([[5, 6, 7, 8]], [[2, 3], [4]], [0, 1, 2, 3, 4])
+    assert column_groups(["AVAL", "AVAR", "RIM", "SMD"]).others == []
+    assert len(column_groups([f"{kind}{k}" for kind in ("unit", "joint") for k in range(5)]).families) == 2
 
 
-def test_an_added_file_is_placed_by_its_shape():
-    guess = guess_variables({"x": (20, 500), "p.csv": (2, 500), "q.csv": (2, 20)}, "x", {"p.csv", "q.csv"})
-    assert (guess.output, guess.decoder) == ("p.csv", "q.csv")
+def test_a_variable_is_plain_only_if_it_alone_has_the_name_and_fits():
+    activity = (86, 8, 69)
+    assert plain_variable("decoder", {"w": (2, 86), "w_perturbed": (2, 86)}, activity) == "w"
+    for shapes in ({"a.M2": (2, 86), "b.M2": (2, 86)}, {"w": (2, 50)}, {"electrodes": (2, 86)}):
+        assert plain_variable("decoder", shapes, activity) is None
+    shapes = {"x": (61, 50, 10), "t": (61, 1)}
+    assert len(file_layouts(shapes, "x", None)) == 2
+    assert file_layouts(shapes, "x", "tcn") == [("time", "condition", "channel")]
+
+
+@pytest.mark.parametrize(
+    ("text", "places"),
+    [
+        ("side,a,b,c,d\nL,1,,3,\nL,4,,6,\nR,7,,8,", {1: "b", 3: "d"}),
+        ("1,NaN,3\n4,NaN,6", {1: "column B"}),
+        ("a,b,c\nNaN,2,3\nNaN,5,6", {0: "a"}),
+    ],
+)
+def test_empty_columns_go_back_to_their_places(text, places):
+    source = Source(text.encode())
+    assert empty_columns(source.table(), source.guess()) == places
+    whole = with_empty_columns(source.table(), places).values
+    assert np.array_equal(np.delete(whole, list(places), 1), source.table().values)
+    assert np.isnan(whole[:, list(places)]).all()

@@ -5,6 +5,7 @@ import numpy as np
 from fourspaces.core import Table, subspaces
 from fourspaces.core.neural.arranging import arrange, mend_decoder
 from fourspaces.core.neural.components import triples
+from fourspaces.core.neural.inputs import arrange_inputs
 from fourspaces.core.neural.preprocessing import preprocess
 from fourspaces.core.neural.recording import as_recording
 from fourspaces.core.neural.settings import NeuralSettings
@@ -33,7 +34,7 @@ def test_a_large_bias_column_takes_its_precision_with_it():
 def test_a_reduction_does_not_turn_a_decoders_rounding_into_an_output():
     random = np.random.default_rng(2)
     axes = np.linalg.qr(random.normal(size=(6, 6))).Q
-    activity = as_recording(axes[:, :2] @ np.array([[3, -3, 0, 0], [0, 0, 1, -1]]))
-    ready = preprocess(activity, np.zeros(6, bool), NeuralSettings(neuron_components=2))
+    activity = axes[:, :2] @ np.array([[3, -3, 0, 0], [0, 0, 1, -1]])
+    ready = preprocess(arrange_inputs(activity, decoder=np.ones(6)), NeuralSettings(neuron_components=2))
     weights = axes[:, [0, 5]].T.astype(np.float32)
     assert subspaces(ready.decoder(Table(weights.astype(float), precision=SINGLE))).rank == 1

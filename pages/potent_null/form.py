@@ -1,0 +1,307 @@
+"""The form that says which variable, column or typed text plays which part."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any, NamedTuple
+
+from streamlit.delta_generator import DeltaGenerator
+
+from fourspaces.core import InputError, Table
+from fourspaces.core.neural.axes import MOST_AXES, Axes, is_pieces, layouts, output_layouts, shape_of
+from fourspaces.core.neural.columns import split_columns
+from fourspaces.core.neural.inputs import layouts_of
+from fourspaces.core.neural.prefill import Part, fits, named, plain_variable
+from fourspaces.core.spikes.arranged import CONDITION
+from fourspaces.shell import controls, snippet
+from fourspaces.shell.array_axes import AXES, OUTPUT_AXES
+from fourspaces.shell.dataset import Dataset
+from fourspaces.shell.session import session
+from fourspaces.shell.settings import Choice, Scope
+
+from . import asking, typed, vectors
+from .columns import DECODER_COLUMNS, OMIT, OUTPUT_COLUMNS, TRIAL, TableColumns
+from .references import Reference, SourceChoice, elsewhere
+from .variables import COLUMNS, NONE, RECORDING, TYPED, Loaded, Variable, own_variables, signal_shapes
+
+_MATRIX = "a variable's name, `typed`, or `columns` of the activity's table"
+_VECTOR = "a variable's name, `typed`, `none`, or a column of the activity's table, such as `column-3`"
+MODE = Choice(
+    "mode",
+    "Mode",
+    {"given": "I have a decoder", "fit": "Fit a decoder", "compare": "Compare without one"},
+    about="use a decoder, fit one, or compare two epochs or conditions",
+)
+ACTIVITY = Choice[str]("activity", "Activity", about="a variable's name")
+DECODER = SourceChoice("decoder", "Decoder", about=_MATRIX)
+OUTPUT = SourceChoice("output", "Output", about=_MATRIX)
+LABELS = SourceChoice("labels", "Conditions", about=_VECTOR)
+TIME = SourceChoice("time", "Time", about=_VECTOR, scope=Scope.DATASET)
+_PARTNERS: dict[str, Part] = {"given": "decoder", "fit": "output"}
+_ROLES = {"decoder": DECODER, "output": OUTPUT, "labels": LABELS, "times": TIME}
+_MOST_SHORTCUTS = 4
+
+
+@dataclass
+class Sources:
+    """The arguments of `analyse_activity` by name.
+
+    Attributes:
+        variables: where they came from, for those that are not typed.
+        script: Python that sets a variable of each name.
+        axes, output_axes: the layouts, once they are settled.
+        notes: what was decided in reading other datasets.
+    """
+
+    values: dict[str, Any] = field(default_factory=dict)
+    variables: dict[str, Variable] = field(default_factory=dict)
+    script: list[str] = field(default_factory=list)
+    axes: Axes | None = None
+    output_axes: Axes | None = None
+    notes: list[str] = field(default_factory=list)
+    _setup: tuple[str, ...] = ()
+
+    def add(self, role: str, loaded: Loaded) -> None:
+        if loaded.value is None:
+            return
+        if loaded.setup and loaded.setup != self._setup:
+            self.script += loaded.setup
+            self._setup = loaded.setup
+        self.values[role] = loaded.value
+        self.script.append(f"{role} = {loaded.code}")
+
+
+class Places(NamedTuple):
+    """Where the controls go. All are in plain sight but `panel`, which is a popover."""
+
+    mode: DeltaGenerator
+    row: DeltaGenerator
+    panel: DeltaGenerator
+
+
+class Form:
+    """Making it draws the activity and the mode, on which the other controls depend.
+
+    `partner` is "decoder" or "output", or None where the mode needs neither.
+    """
+
+    def __init__(self, dataset: Dataset, places: Places) -> None:
+        self.dataset, self.places = dataset, places
+        self.own, usual = own_variables(dataset)
+        self.variable = self._choose_activity(usual)
+        self.activity = self.variable.load()
+        # By name, since the activity may be listed twice: whole, and as on the Data page.
+        self.others = {key: one for key, one in self.own.items() if one.name != self.variable.name}
+        table = self.activity.value if isinstance(self.activity.value, Table) else None
+        # The form itself shows which columns are taken.
+        session().shown.decisions = table.decisions if table else []
+        self.columns = dataset.cached(TableColumns, table, dataset.is_private)
+        self.shape = (
+            (table.shape[0], table.shape[1] - len(self.columns.others)) if table else self.variable.shape
+        )
+        has_decoder = self._plain("decoder") or Reference.parse(DECODER.text)
+        can_fit = self._plain("output") or self.columns.groups.outputs or self._series
+        with places.mode:
+            usual = "fit" if can_fit and not has_decoder else "given"
+            self.mode = controls.buttons(MODE.given(default=usual), label_visibility="collapsed")
+        self.partner = _PARTNERS.get(self.mode)
+
+    def sources(self) -> Sources:
+        """Draw the other controls, and read what they choose. A part that is not chosen yet is absent."""
+        row, columns, partner = self.places.row, self.columns, self.partner
+        keys: dict[Part, str] = {}
+        lists: dict[str, Callable[[], list[int]]] = {}
+        if partner:
+            with row:
+                keys[partner] = self._choose_partner(partner)
+                if keys[partner] == COLUMNS and partner == "output":
+                    lists[partner] = columns.choose(OUTPUT_COLUMNS, columns.output)
+                elif keys[partner] == COLUMNS:
+                    lists[partner] = columns.choose(DECODER_COLUMNS, [])
+        detail = row.container() if partner and keys[partner] == TYPED else row
+        # A typed matrix with no names seldom has conditions or times, and a recording brings its own.
+        is_bare = len(self.shape) == 2 and not (self.dataset.is_private or columns.numeric.labels)
+        place = self.places.panel if is_bare else row
+        if self.variable.reader != "recording":
+            with place:
+                keys |= {"labels": self._choose_vector("labels"), "times": self._choose_vector("times")}
+        taken: dict[str, Any] = {
+            "label": columns.column(keys.get("labels", NONE)),
+            "time": columns.column(keys.get("times", NONE)),
+        }
+        if columns.numeric.labels:
+            trial = TRIAL.given(
+                options={NONE: "None"} | columns.options("trial"), default=columns.usual("trial")
+            )
+            with self.places.panel if trial.get() == NONE else row:
+                taken["trial"] = columns.column(controls.select(trial))
+            with row if columns.others or OMIT.text else self.places.panel:
+                lists["leave_out"] = columns.choose(OMIT, columns.others)
+        sources = self._read(keys, detail, place)
+        taken |= {name: [at + 1 for at in chosen()] for name, chosen in lists.items()}
+        columns.check_families([at - 1 for at in taken.get("output", [])])
+        self._split(sources, {name: chosen for name, chosen in taken.items() if chosen})
+        self._settle_axes(sources, place)
+        return sources
+
+    def shortcuts(self) -> None:
+        """Buttons for a decoder or an output that is not chosen yet."""
+        actions: dict[str, Callable[[], Any]] = {}
+        if self.partner == "output":
+            for group in self.columns.groups.outputs:
+                choose = OUTPUT_COLUMNS.given(among=self.columns.numeric).choose
+                actions[f"Fit to {self.columns.listing(group)}"] = partial(choose, group)
+        if role := self.partner:
+            own = named(role, signal_shapes(self.others)) + [key for key in self._series if role == "output"]
+            found = {key: self.others[key] for key in own} | {
+                Reference.to(other, key).text: one
+                for other, variables in elsewhere().items()
+                for key, one in variables.items()
+                if not other.example_id and one.is_signal and 2 * one.cells <= self.variable.cells
+                if len(variables) == 1 or named(role, [key])
+            }
+            for key, one in found.items():
+                if fits(role, one.shape, self.shape):
+                    actions[f"Use {one.title} as the {role}"] = partial(_ROLES[role].set, key)
+        asking.buttons("shortcut", dict(list(actions.items())[:_MOST_SHORTCUTS]))
+
+    def as_decoder_of_others(self) -> None:
+        """A decoder that is uploaded after its activity is the dataset on show."""
+        state, actions = session(), {}
+        key = next(key for key, one in self.own.items() if one is self.variable)
+
+        def use(activity: Dataset) -> None:
+            stored = DECODER.holder(state, activity, state.page)
+            stored |= {DECODER.name: Reference.to(state.keep(), key).text, MODE.name: "given"}
+            state.pick(activity)
+
+        for other, variables in elsewhere().items() if len(self.own) == 1 and len(self.shape) <= 2 else ():
+            if not other.example_id and any(
+                2 * self.variable.cells <= one.cells for one in variables.values()
+            ):
+                actions[f"Use this as the decoder for {state.workspace.titles()[other.id]}"] = partial(
+                    use, other
+                )
+        asking.buttons("elsewhere", dict(list(actions.items())[:2]))
+
+    @property
+    def _series(self) -> list[str]:
+        return [key for key, one in self.others.items() if one.reader == "series"]
+
+    def _plain(self, part: Part) -> str | None:
+        is_signal = part in ("decoder", "output")
+        shapes = {key: one.shape for key, one in self.others.items() if one.is_signal or not is_signal}
+        return None if part == "labels" and len(self.shape) < 3 else plain_variable(part, shapes, self.shape)
+
+    def _choose_activity(self, usual: str | None) -> Variable:
+        if usual is None:
+            _ = self.dataset.as_given.table  # The reader's own refusal says more.
+            raise InputError("The file has no array of numbers to serve as activity.")
+        options = {key: self.own[key].caption for key in signal_shapes(self.own)}
+        with self.places.row:
+            has_choice = len(self.own) > 1 and self.own[usual].reader != RECORDING
+            return self.own[
+                controls.select(ACTIVITY.given(options=options, default=usual)) if has_choice else usual
+            ]
+
+    def _choose_partner(self, role: Part) -> str:
+        def suits(variable: Variable) -> bool:
+            return variable.is_signal and len(variable.shape) <= (MOST_AXES if role == "output" else 2)
+
+        own = {NONE: "Choose…"} | {key: one.caption for key, one in self.others.items() if suits(one)}
+        own |= {COLUMNS: "Columns of the table"} if self.columns.width else {}
+        if role == "output" and self.columns.width and (self.columns.numeric.labels or len(self.own) == 1):
+            usual = COLUMNS
+        else:
+            usual = TYPED if not self.dataset.is_private or typed.FIELDS[role][0].text else NONE
+        return _ROLES[role].select(own, suits, self._plain(role) or usual)
+
+    def _choose_vector(self, role: Part) -> str:
+        def suits(variable: Variable) -> bool:
+            return vectors.may_hold(variable) and not (role == "times" and variable.is_text)
+
+        plain = self._plain(role)
+        own = {key: one.caption for key, one in self.others.items() if key == plain or suits(one)}
+        own = {NONE: "None"} | own | self.columns.options(role)
+        return _ROLES[role].select(own, suits, plain or self.columns.usual(role))
+
+    def _read(self, keys: dict[Part, str], detail: DeltaGenerator, place: DeltaGenerator) -> Sources:
+        sources = Sources(variables={"activity": self.variable})
+        sources.add("activity", self.activity)
+        if recording := self.dataset.recording:
+            sources.axes, session().shown.decisions = (
+                ("channel", "condition", "time"),
+                recording.table.decisions,
+            )
+            labels = self.variable.part("conditions")
+            if CONDITION in recording.groups:  # Single trials, which go by their conditions' names
+                labels = Loaded(recording.groups[CONDITION], f"recording.groups[{CONDITION!r}]")
+            sources.add("neurons", self.variable.part("neurons"))
+            sources.add("labels", labels)
+            sources.add("times", self.variable.part("times"))
+        for role, key in keys.items():
+            with detail if role == self.partner else place:
+                if key == TYPED:
+                    sources.add(role, typed.field(role))
+                elif key in self.own or Reference.parse(key):
+                    self._read_variable(sources, role, key)
+        return sources
+
+    def _read_variable(self, sources: Sources, role: Part, key: str) -> None:
+        if reference := Reference.parse(key):
+            variable, loaded = reference.load(role)
+            decisions = loaded.value.decisions if isinstance(loaded.value, Table) else []
+            sources.notes += [
+                f"In {reference.title}: {one.sentence}" for one in decisions if one.changes_numbers
+            ]
+        else:
+            variable, loaded = self.own[key], self.own[key].load()
+        sources.variables[role] = variable
+        sources.add(
+            role, loaded if role == self.partner else vectors.vector(role, variable, loaded, self.shape)
+        )
+        if variable.reader == "series":
+            sources.add("output_names", variable.part("channels"))
+
+    def _split(self, sources: Sources, taken: dict[str, Any]) -> None:
+        """Take the columns with other uses out of the activity's table."""
+        if not taken:
+            return
+        output = sources.values.get("output")
+        parts = self.dataset.cached(split_columns, self.columns.table, other_output=output, **taken)
+        arguments = ["activity"] if output is None else ["activity", "other_output=output"]
+        setup = (f"parts = {snippet.call('core.split_columns', *arguments, **taken)}",)
+        sources.axes = parts.axes
+        for role in ("activity", *_ROLES):
+            # Labels that the user has chosen outrank the trial numbers.
+            is_open = role in ("activity", "output") or role not in sources.values
+            if is_open and (value := getattr(parts, role)) is not None:
+                sources.add(role, Loaded(value, f"parts.{role}", setup))
+                sources.variables.setdefault(role, self.variable)
+
+    def _settle_axes(self, sources: Sources, place: DeltaGenerator) -> None:
+        """From the columns, the user's choice, or sizes that leave one way. Otherwise the user is asked."""
+        activity, output = sources.values["activity"], sources.values.get("output")
+        shape = shape_of(activity, "The activity")
+        if not sources.axes:
+            found = layouts_of(activity, *map(sources.values.get, ("decoder", "output", "labels", "times")))
+            # A typed matrix is read as the page's formula writes it.
+            usual = found[0] if len(found) == 1 or not self.dataset.is_private else None
+            if not usual and self.columns.numeric.labels and not activity.row_labels:
+                usual = ("time", "channel")
+            with place:
+                sources.axes = AXES.select(shape, usual) if len(layouts(shape)) > 1 else usual
+            if not sources.axes:
+                raise asking.Open(
+                    f"Which axis of {self.variable.title} holds what?",
+                    "Its sizes allow several readings, so no result is shown until you choose.",
+                    partial(AXES.buttons, shape, found),
+                )
+        if output is not None:
+            own = shape_of(output, "The output")
+            found = output_layouts(own, shape, sources.axes, is_pieces(output))
+            is_split = is_pieces(activity) and self.columns.table
+            with self.places.panel:
+                sources.output_axes = (
+                    found[0] if is_split or len(own) == 1 else OUTPUT_AXES.select(own, found[0])
+                )

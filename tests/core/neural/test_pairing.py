@@ -1,0 +1,68 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from fourspaces.core import InputError, analyse_activity, potent_null, tuning_ratio
+
+NAMES = [f"n{k}" for k in range(1, 6)]
+RATES = pd.DataFrame(np.random.default_rng(1).normal(size=(5, 40)) * np.c_[1:6], NAMES)
+W = pd.DataFrame(np.random.default_rng(2).normal(size=(2, 5)), columns=NAMES)
+
+
+def share(neurons=NAMES):
+    return pytest.approx(potent_null(RATES.loc[neurons].to_numpy(), W[neurons].to_numpy()).potent_share)
+
+
+@pytest.mark.parametrize("options", [{}, {"normalise": "zscore"}, {"neuron_components": 3}, {"rank": 1}])
+def test_any_order_of_names_gives_the_same_result(rng, options):
+    usual = analyse_activity(RATES.to_numpy(), decoder=W.to_numpy(), **options).variance.potent_share
+    mixed = W.assign(bias=9.0).sample(frac=1, axis=1, random_state=rng)
+    for activity, decoder in ((RATES, mixed), (RATES.T, mixed), (RATES, mixed.T)):
+        found = analyse_activity(activity, decoder=decoder, **options)
+        assert found.variance.potent_share == pytest.approx(usual) and "bias is a constant" in " ".join(
+            found.notes
+        )
+
+
+def test_the_single_steps_and_lists_of_trials_go_by_name_too():
+    assert potent_null(RATES, W[NAMES[::-1]]).potent_share == share()
+    first, second = RATES.iloc[:, :20], RATES.iloc[::-1, 20:]
+    assert analyse_activity([first, second], decoder=W).variance.potent_share == share()
+    usual = tuning_ratio(first.to_numpy(), second[::-1].to_numpy(), W.to_numpy())
+    assert tuning_ratio(first, second, W).ratio == pytest.approx(usual.ratio)
+
+
+def test_other_neurons_are_refused_until_a_way_is_chosen():
+    others = W.rename(columns={"n2": "n22"})
+    with pytest.raises(InputError, match=r"weights for n22, .* has n2, for"):
+        analyse_activity(RATES, decoder=others)
+    assert analyse_activity(RATES, decoder=others, pair_by="position").variance.potent_share == share()
+    shared = analyse_activity(RATES, decoder=others, pair_by="shared")
+    assert shared.variance.potent_share == share(["n1", "n3", "n4", "n5"])
+    assert shared.to_frame("potent").loc["n2"].tolist() == [0, 0, "left out: no weight"]
+
+
+def test_a_bias_never_becomes_a_weight():
+    decoder = W.drop(columns="n4").assign(bias=3.0)
+    for activity in (RATES, RATES.to_numpy()):
+        with pytest.raises(InputError, match=r"n4|with its bias"):
+            potent_null(activity, decoder)
+    with pytest.raises(InputError, match="share a name"):
+        potent_null(RATES.rename({"n2": "n1"}), W.rename(columns={"n2": "n1"}).iloc[:, ::-1])
+
+
+def test_an_empty_neuron_leaves_a_decoder_with_or_without_its_column():
+    activity, rest = RATES.copy(), ["n1", "n2", "n3", "n5"]
+    activity.loc["n4"] = np.nan
+    for decoder in (W, W.to_numpy(), W[rest], W[rest].to_numpy()):
+        found = analyse_activity(activity, decoder=decoder, missing="auto")
+        assert found.variance.potent_share == share(rest)
+        assert "1 neuron with no values left out: n4." in found.notes
+
+
+def test_the_projections_are_whole_and_come_from_their_axes(rng):
+    activity = rng.normal(size=(14, 40))
+    found = analyse_activity(activity, decoder=np.ones(14), neurons=list("abcdefghijklmn"))
+    axes, projections = found.axes(), found.projections()
+    assert axes.shape == (14, 14) and axes.row_labels[-1] == "n"
+    assert projections.values[:, 1:] == pytest.approx((activity.T - activity.mean(axis=1)) @ axes.values)
