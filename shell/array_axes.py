@@ -48,8 +48,8 @@ class AxesSetting(Setting):
             if new:
                 self.choose(options[new], shape)
 
-        wiring = controls.tie(self.name, words, store, options)
-        st.selectbox(self.label, list(options), None, placeholder="Choose…", **wiring)
+        wiring = controls.tie(self.name, words, store, (options, not axes))
+        st.selectbox(self.label, list(options), 0 if axes else None, placeholder="Choose…", **wiring)
         if words:
             session().shown.settings[self.label] = words
         return axes

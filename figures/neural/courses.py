@@ -253,6 +253,7 @@ def _time_axis(inputs: Inputs, is_titled: bool) -> dict[str, Any]:
         showline=True,
         tickfont={"size": 12},
         tickangle=0,
+        exponentformat="none",
         **ticks,
     )
 

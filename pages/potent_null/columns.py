@@ -105,8 +105,8 @@ class TableColumns:
         places = (place for place, own in self.keys.items() if own == key)
         return next((place + 1 if place < self.width else self.names[place] for place in places), None)
 
-    def listing(self, places: list[int]) -> str:
-        return listing([self.table.column_name(at) for at in places if self.table], 3)
+    def listing(self, places: list[int], most: int = 3) -> str:
+        return listing([self.table.column_name(at) for at in places if self.table], most)
 
     def choose(self, setting: ColumnList, usual: list[int]) -> Callable[[], list[int]]:
         """Draw the control. It gives a function for the positions, which refuses a typo."""

@@ -13,7 +13,7 @@ from fourspaces.core.neural.columns import split_columns
 from fourspaces.core.neural.inputs import layouts_of
 from fourspaces.core.neural.prefill import Part, fits, named, plain_variable
 from fourspaces.core.spikes.arranged import CONDITION
-from fourspaces.shell import controls, snippet
+from fourspaces.shell import controls, snippet, text
 from fourspaces.shell.array_axes import AXES, OUTPUT_AXES
 from fourspaces.shell.dataset import Dataset
 from fourspaces.shell.session import session
@@ -76,6 +76,7 @@ class Places(NamedTuple):
 
     mode: DeltaGenerator
     row: DeltaGenerator
+    below: DeltaGenerator
     panel: DeltaGenerator
 
 
@@ -140,6 +141,10 @@ class Form:
         sources = self._read(keys, detail, place)
         taken |= {name: [at + 1 for at in chosen()] for name, chosen in lists.items()}
         columns.check_families([at - 1 for at in taken.get("output", [])])
+        if len(omitted := [at - 1 for at in taken.get("leave_out", [])]) > 1:
+            # The list itself has room for one or two names.
+            with self.places.below:
+                text.note(f"Not neurons: {columns.listing(omitted, 12)}.")
         self._split(sources, {name: chosen for name, chosen in taken.items() if chosen})
         self._settle_axes(sources, place)
         return sources
@@ -289,7 +294,7 @@ class Form:
             usual = found[0] if len(found) == 1 or not self.dataset.is_private else None
             if not usual and self.columns.numeric.labels and not activity.row_labels:
                 usual = ("time", "channel")
-            with place:
+            with place if len(found) > 1 or AXES.get(shape) else self.places.panel:
                 sources.axes = AXES.select(shape, usual) if len(layouts(shape)) > 1 else usual
             if not sources.axes:
                 raise asking.Open(

@@ -7,7 +7,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from fourspaces.core import InputError, NeuralAnalysis
-from fourspaces.core.phrases import counted
+from fourspaces.core.phrases import counted, listing
 from fourspaces.figures.neural.activity import activity_scene
 from fourspaces.figures.neural.courses import sampling_note
 from fourspaces.figures.neural.variance import per_dimension_scene, variance_scene
@@ -91,7 +91,7 @@ def _activity_alone(dataset: Dataset, bar: Bar, asked: Request, heading: DeltaGe
         bar.form.shortcuts()
         bar.form.as_decoder_of_others()
     scene.show(dataset.cached(activity_scene, asked.inputs))
-    text.note(" ".join(asked.inputs.notes))
+    text.note(" ".join([*asked.inputs.notes, sampling_note(asked.inputs)]).strip())
     if bar.form.partner:
         _definition()
         controls.tabs(TAB, {"toy": toy.render})
@@ -175,6 +175,7 @@ def _echo(asked: Request, analysis: NeuralAnalysis) -> str:
         f"Difference: {analysis.inputs.condition_names[0]}." if analysis.settings.difference else "",
         analysis.offset_sentence,
         f"Dimensions: {variance.rank:,} potent, {variance.null.dim:,} null.",
+        f"Fitted to {listing(fit.by_output.names, 3)}." if fit and fit.by_output.names else "",
         f"Cross-validated R² = {number(fit.r2_cv, digits=3)} (α = {fit.penalty:g}, lag {fit.lag})."
         if fit
         else "",

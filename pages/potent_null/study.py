@@ -16,7 +16,7 @@ from fourspaces.shell.dataset import Dataset
 from . import layout, options
 from .form import Form, Places, Sources
 
-_PANEL_WIDTH = 420
+_PANEL_WIDTH = 460
 
 
 @dataclass(frozen=True)
@@ -47,9 +47,11 @@ class Bar:
         mode, self.buttons = top.container(), top.container(horizontal=True, width="content", gap="xsmall")
         st.space("xxsmall")
         row = st.container(horizontal=True, vertical_alignment="top", gap="xsmall")
-        recording.controls(dataset)
+        if dataset.is_recording:
+            with self._popover("Trials and bins"):
+                recording.controls(dataset)
         self.offers, self.panel = st.container(gap="xxsmall"), self._popover("Inputs")
-        self.form = Form(dataset, Places(mode, row, self.panel))
+        self.form = Form(dataset, Places(mode, row, self.offers, self.panel))
 
     def request(self) -> Request:
         form, scaling = self.form, self._popover("Scaling")

@@ -6,8 +6,7 @@ import pytest
 
 from fourspaces.core.examples.reaching import simulated_reaching
 from fourspaces.core.spikes.api import read_recording
-
-from .. import nwb_files
+from tests import nwb_files
 
 
 @pytest.fixture(scope="module")
@@ -113,6 +112,7 @@ def test_an_nwb_file_reaches_a_fitted_share(visit, tmp_path):
         "putative potent space" in visitor.finding
         and "12 neurons × 4 conditions × 50 samples" in visitor.text
     )
+    assert is_on_the_first_screen(visitor, "variance")
     recording = read_recording(path)
     activity = recording.activity.reshape(12, -1)
     centred = activity - activity.mean(axis=1, keepdims=True)
@@ -120,7 +120,7 @@ def test_an_nwb_file_reaches_a_fitted_share(visit, tmp_path):
     penalty = float(re.search(r"α = ([\d.]+)", visitor.text)[1]) * np.sum(centred**2) / 12
     basis = np.linalg.qr(np.linalg.solve(centred @ centred.T + penalty * np.eye(12), centred @ velocity.T)).Q
     assert potent_share(visitor) == pytest.approx(np.sum((basis.T @ centred) ** 2) / np.sum(centred**2))
-    assert "4 conditions × 20 samples" in enter(visitor, "Bin (ms)", "50").text
+    assert "4 conditions × 20 samples" in enter(visitor.click("Trials and bins"), "Bin (ms)", "50").text
 
 
 def test_golubs_recording_in_both_files(visit, shared):
