@@ -7,7 +7,7 @@ import numpy as np
 from ...decisions import Decision
 from ...table import Indices
 from .grid import EMPTY, MISSING, WORD
-from .headers import header_question, is_one_short, numbering
+from .headers import header_question, is_numeric_header, is_one_short, numbering
 from .headings import is_heading, is_unit
 from .row_profile import RowProfile, count
 
@@ -54,7 +54,7 @@ def find_header(
     first = int(body[0])
     if above := _annotation_rows(profile, body, None):
         return above, above[-1] + 1
-    is_header = is_numericfind_header(
+    is_header = is_numeric_header(
         profile.grid, profile.top + body[:200], profile.columns, profile.numeric, decisions
     )
     if is_header:
