@@ -38,10 +38,11 @@ def time_axis(times: Any, present: Mask, bin_ms: float | None, in_seconds: bool)
     longest, scale = max(pieces, key=len), 1000 if in_seconds else 1
     if len(longest) != duration:
         raise InputError(f"The time vector has {counted(len(longest), 'value')} for {duration:,} samples.")
-    if not all((np.abs(piece) < 1e100).all() and (np.diff(piece) > 0).all() for piece in pieces):
+    if not all((np.abs(piece) < 1e100).all() for piece in pieces):
+        raise InputError(f"Some times are missing or infinite. {_WITHOUT}")
+    if not all((np.diff(piece) > 0).all() for piece in pieces):
         raise InputError(
-            "The times must be finite and increasing within each condition or trial. If they start again "
-            "with each trial, give the trials too."
+            "The times must be increasing within each trial. If several trials have one time, give the trials too."
         )
     if all(np.allclose(piece, longest[: len(piece)], rtol=1e-9, atol=0) for piece in pieces):
         return Clock(longest * scale, "ms", present, [])

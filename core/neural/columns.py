@@ -14,7 +14,7 @@ from ..readers.choices import Choices
 from ..readers.tables.grid import column_index
 from ..readers.tables.roles import spans_of
 from ..results import Frozen
-from ..table import MatrixLike, Table, as_table
+from ..table import Array, Indices, MatrixLike, Table, as_table
 from .arranging import label_names
 from .axes import Axes
 
@@ -54,7 +54,8 @@ def split_columns(
     Args:
         table: a row for each sample or, with `decoder`, for each neuron.
         decoder, output, leave_out, time: columns of numbers, counted from 1.
-        trial, label: the same, or a text column's name. Rows that share both are one trial or condition.
+        trial, label: the same, or a text column's name. Rows that share both are one trial or condition,
+            or several trials if their times start again.
         other_output: an output from elsewhere, with a row or a column for each sample.
 
     Returns:
@@ -84,15 +85,13 @@ def split_columns(
         return Parts(rest, ("channel", "time"), _columns(table, decoder).transposed())
     if not rest.column_labels and (keys or output or time):
         rest = replace(rest, column_labels=[table.column_name(column - 1) for column in others])
-    if not keys:
-        return Parts(rest, ("time", "channel") if output or time else None, None, outputs, None, times)
     groups: dict[tuple[str, ...], list[int]] = {}
-    for row, key in enumerate(zip(*keys, strict=True)):
+    for row, key in enumerate(zip(*keys, strict=True) if keys else [()] * table.shape[0]):
         groups.setdefault(key, []).append(row)
-
-    pieces = [np.array(rows) for rows in groups.values()]
-    if times is not None:
-        pieces = [rows[np.argsort(times[rows], kind="stable")] for rows in pieces]
+    trials = [(key, rows) for key, group in groups.items() for rows in _in_time(np.array(group), times)]
+    pieces = [rows for _, rows in trials]
+    if not keys and len(pieces) == 1:
+        return Parts(rest, ("time", "channel") if output or time else None, None, outputs, None, times)
 
     def grouped(whole: Table) -> list[Table]:
         return [whole.take(rows) for rows in pieces]
@@ -102,7 +101,7 @@ def split_columns(
         ("condition", "time", "channel"),
         None,
         None if outputs is None else grouped(_by_row(outputs, table.shape[0])),
-        [key[-1] for key in groups],
+        [key[-1] for key, _ in trials] if keys else None,
         None if times is None else [times[rows] for rows in pieces],
     )
 
@@ -136,6 +135,15 @@ def with_empty_columns(table: Table, names: Mapping[int, str]) -> Table:
     return replace(
         wide, values=np.where(is_empty, np.nan, wide.values), column_labels=labels, decisions=decisions
     )
+
+
+def _in_time(rows: Indices, times: Array | None) -> list[Indices]:
+    """The rows in order of time or, if times repeat, as one trial for each fresh start."""
+    if times is None:
+        return [rows]
+    if len(np.unique(times[rows])) == len(rows):
+        return [rows[np.argsort(times[rows])]]
+    return np.split(rows, np.flatnonzero(np.diff(times[rows]) < 0) + 1)
 
 
 def _columns(table: Table, numbers: Sequence[int]) -> Table:

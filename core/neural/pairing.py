@@ -46,8 +46,10 @@ def own_names(labels: Labels) -> list[str]:
 
 
 def shares_names(neurons: Labels, decoder: Table) -> bool:
-    """Whether either side of the decoder names any of these neurons."""
-    return not set(own_names(neurons)).isdisjoint(own_names(decoder.by_column) + own_names(decoder.by_row))
+    """Whether either side of the decoder names these neurons. A few shared numbers are a coincidence."""
+    names = set(own_names(neurons))
+    shared = names & {*own_names(decoder.by_column), *own_names(decoder.by_row)}
+    return 2 * len(shared) > len(names) or not all(map(str.isdigit, shared))
 
 
 def order_by_name(first: Labels, second: Labels, count: int, what: str) -> Indices:
@@ -80,7 +82,9 @@ def pair_decoder(
             ["The decoder names the neurons down its rows, so it is transposed."],
         )
     columns = own_names(decoder.by_column)
-    if by != "position" and neurons and columns and neurons != columns:
+    # pandas writes 0, 1, 2… over columns that have no names.
+    is_count = any(side == [str(at) for at in range(len(side))] for side in (neurons, columns))
+    if by != "position" and neurons != columns and not (is_count and set(neurons).isdisjoint(columns)):
         places, told = _by_name(neurons, columns, _empty(activity), by)
         notes += told
     else:

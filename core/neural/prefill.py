@@ -5,7 +5,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
+import numpy as np
+
 from ..readers.samples.families import affix_families, numbered_sets
+from ..table import Array
 from .axes import MOST_AXES, Axes, Shape, fitting_layouts, layouts, output_layouts, size_of, stored_axes
 
 Part: TypeAlias = Literal["activity", "decoder", "output", "times", "labels", "trial"]
@@ -15,13 +18,14 @@ _SIGNALS = r"v[xyz]|vel[xyz]?|velocity|emg|muscles?|force|torque|outputs?"
 _NAMES: dict[Part, str] = {
     "activity": r"a|x|spikes|(firing )?rates?|fr|psths?|activity|counts|dff",
     "decoder": r"w|decoder|readout|weights|m2",
-    "output": rf"v|y|m|push|(hand |cursor )?({_SIGNALS})",
+    "output": rf"v|y|m|push|(hand |cursor |trial )?({_SIGNALS})",
     "times": r"t|(t|times?|timestamps?|bin)( (ms|s|sec|bin|bins))*",
     "labels": r"(trial )?(labels?|conds?|conditions?|targets?|angles|directions?|outcomes?|success)( \w+)?",
     "trial": r"trial( (id|no|number|index))?",
 }
 # In a table most columns are neurons, so one letter says nothing.
 _OUTPUT_COLUMN = rf"(\w+ )?({_SIGNALS}|cursor|hand)\d*( \w+)*"
+_COUNTED = 12
 
 
 def named(part: Part, names: Iterable[str]) -> list[str]:
@@ -97,6 +101,16 @@ def column_groups(names: Sequence[str], least: int = 3) -> Columns:
     if 2 * len(members) <= len(rest):
         return Columns([], list(outputs.values()), sorted(taken))
     return Columns(families, list(outputs.values()), [at for at in range(len(names)) if at not in members])
+
+
+def counting_columns(values: Array) -> list[int]:
+    """The columns that start by rising in even steps, as frame numbers and clocks do and neurons do not."""
+    steps = np.diff(values[:_COUNTED], axis=0)
+    if len(values) < _COUNTED:
+        return []
+    return np.flatnonzero(
+        (steps[0] > 0) & np.isclose(steps, steps[0], rtol=0.05, atol=0).all(axis=0)
+    ).tolist()
 
 
 def _families(names: list[str], least: int) -> list[list[int]]:

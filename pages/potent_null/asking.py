@@ -18,11 +18,13 @@ class Open(InputError):
         self.note, self.answers = note, answers
 
 
-def buttons(name: str, actions: dict[str, Callable[[], Any]], is_primary: bool = True) -> None:
+def buttons(
+    name: str, actions: dict[str, Callable[[], Any]], is_primary: bool = True, most: int | None = None
+) -> None:
     """A button for each label, which may hold a user's names."""
     if not actions:
         return
     with st.container(horizontal=True):
-        for place, (label, action) in enumerate(actions.items()):
+        for place, (label, action) in enumerate(list(actions.items())[:most]):
             kind: Any = "primary" if is_primary else "secondary"
             st.button(text.plain(shorten(label, 90)), f"{name}-{place}", on_click=action, type=kind)

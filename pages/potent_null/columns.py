@@ -1,6 +1,5 @@
 """The columns of the activity's table that are not neurons. Settings hold their names, and links their numbers."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
@@ -9,7 +8,7 @@ import streamlit as st
 from fourspaces.core import Table
 from fourspaces.core.names import Axis
 from fourspaces.core.neural.columns import Column
-from fourspaces.core.neural.prefill import Part, column_groups, named
+from fourspaces.core.neural.prefill import Part, column_groups, counting_columns, named
 from fourspaces.core.phrases import counted, listing
 from fourspaces.shell import controls
 from fourspaces.shell.dataset import Dataset
@@ -88,7 +87,9 @@ class TableColumns:
             self.numeric.labels or (), _LEAST_IN_FILE if is_from_file else _LEAST_TYPED
         )
         singles = (at for found in self.named.values() for at in found if at < self.width)
-        self.others = sorted({*self.groups.others, *singles})
+        counters = counting_columns(table.values) if table and table.column_labels and is_from_file else []
+        # Beside a family, a smooth neuron must not pass for a counter.
+        self.others = sorted({*self.groups.others, *singles, *([] if self.groups.families else counters)})
         is_plain = len(self.groups.outputs) == 1 or not is_from_file
         self.output = sorted(at for group in self.groups.outputs for at in group if is_plain)
 
@@ -105,15 +106,15 @@ class TableColumns:
         places = (place for place, own in self.keys.items() if own == key)
         return next((place + 1 if place < self.width else self.names[place] for place in places), None)
 
-    def listing(self, places: list[int], most: int = 3) -> str:
-        return listing([self.table.column_name(at) for at in places if self.table], most)
+    def listing(self, places: list[int]) -> str:
+        return listing([self.table.column_name(at) for at in places if self.table], 3)
 
-    def choose(self, setting: ColumnList, usual: list[int]) -> Callable[[], list[int]]:
-        """Draw the control. It gives a function for the positions, which refuses a typo."""
+    def choose(self, setting: ColumnList, usual: list[int]) -> list[int]:
+        """Draw the control, and give the columns' numbers from 1."""
         setting = setting.given(among=self.numeric, default=usual)
         chosen = setting.get(skip_unknown=True)
         if not self.others or max(len(chosen), len(self.others)) > _MOST_TICKED or self.width > 2 * _LISTED:
-            return controls.names(setting)
+            return [at + 1 for at in controls.names(setting)()]
         order = dict.fromkeys([*self.others, *range(self.width)])
         texts = controls.distinct({at: self.names[at] for at in order})
         places = {words: at for at, words in texts.items()}
@@ -124,11 +125,11 @@ class TableColumns:
             places,
         )
         st.multiselect(setting.label, list(places), placeholder="Choose…", wrap=False, **wiring)
-        return lambda: chosen
+        return [at + 1 for at in chosen]
 
-    def check_families(self, taken: list[int]) -> None:
+    def check_families(self, output: list[int]) -> None:
         """Ask which are the neurons where several families of names remain, such as `unit…` and `joint…`."""
-        families = [family for family in self.groups.families if not {*family} <= {*taken}]
+        families = [family for family in self.groups.families if any(at + 1 not in output for at in family)]
         if len(families) < 2 or len(families) > _MOST_FAMILIES or OMIT.text is not None:
             return
         omit, every = OMIT.given(among=self.numeric), {*range(self.width)}

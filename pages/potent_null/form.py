@@ -1,18 +1,20 @@
 """The form that says which variable, column or typed text plays which part."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, NamedTuple
 
+import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from fourspaces.core import InputError, Table
+from fourspaces.core.decisions import Kind
 from fourspaces.core.neural.axes import MOST_AXES, Axes, is_pieces, layouts, output_layouts, shape_of
 from fourspaces.core.neural.columns import split_columns
 from fourspaces.core.neural.inputs import layouts_of
-from fourspaces.core.neural.prefill import Part, fits, named, plain_variable
-from fourspaces.core.spikes.arranged import CONDITION
+from fourspaces.core.neural.prefill import Part, plain_variable
+from fourspaces.core.phrases import listing
+from fourspaces.core.spikes.arranged import CONDITION, Arranged
 from fourspaces.shell import controls, snippet, text
 from fourspaces.shell.array_axes import AXES, OUTPUT_AXES
 from fourspaces.shell.dataset import Dataset
@@ -21,7 +23,7 @@ from fourspaces.shell.settings import Choice, Scope
 
 from . import asking, typed, vectors
 from .columns import DECODER_COLUMNS, OMIT, OUTPUT_COLUMNS, TRIAL, TableColumns
-from .references import Reference, SourceChoice, elsewhere
+from .references import Reference, SourceChoice
 from .variables import COLUMNS, NONE, RECORDING, TYPED, Loaded, Variable, own_variables, signal_shapes
 
 _MATRIX = "a variable's name, `typed`, or `columns` of the activity's table"
@@ -38,8 +40,7 @@ OUTPUT = SourceChoice("output", "Output", about=_MATRIX)
 LABELS = SourceChoice("labels", "Conditions", about=_VECTOR)
 TIME = SourceChoice("time", "Time", about=_VECTOR, scope=Scope.DATASET)
 _PARTNERS: dict[str, Part] = {"given": "decoder", "fit": "output"}
-_ROLES = {"decoder": DECODER, "output": OUTPUT, "labels": LABELS, "times": TIME}
-_MOST_SHORTCUTS = 4
+ROLES = {"decoder": DECODER, "output": OUTPUT, "labels": LABELS, "times": TIME}
 
 
 @dataclass
@@ -94,14 +95,15 @@ class Form:
         # By name, since the activity may be listed twice: whole, and as on the Data page.
         self.others = {key: one for key, one in self.own.items() if one.name != self.variable.name}
         table = self.activity.value if isinstance(self.activity.value, Table) else None
-        # The form itself shows which columns are taken.
-        session().shown.decisions = table.decisions if table else []
         self.columns = dataset.cached(TableColumns, table, dataset.is_private)
+        # The form itself shows which columns are no neurons.
+        told = Kind.ROW_COUNTER if 0 in self.columns.others else None
+        session().shown.decisions = [one for one in table.decisions if one.kind is not told] if table else []
         self.shape = (
             (table.shape[0], table.shape[1] - len(self.columns.others)) if table else self.variable.shape
         )
         has_decoder = self._plain("decoder") or Reference.parse(DECODER.text)
-        can_fit = self._plain("output") or self.columns.groups.outputs or self._series
+        can_fit = self._plain("output") or self.columns.groups.outputs or self.series
         with places.mode:
             usual = "fit" if can_fit and not has_decoder else "given"
             self.mode = controls.buttons(MODE.given(default=usual), label_visibility="collapsed")
@@ -109,88 +111,29 @@ class Form:
 
     def sources(self) -> Sources:
         """Draw the other controls, and read what they choose. A part that is not chosen yet is absent."""
-        row, columns, partner = self.places.row, self.columns, self.partner
-        keys: dict[Part, str] = {}
-        lists: dict[str, Callable[[], list[int]]] = {}
-        if partner:
-            with row:
-                keys[partner] = self._choose_partner(partner)
-                if keys[partner] == COLUMNS and partner == "output":
-                    lists[partner] = columns.choose(OUTPUT_COLUMNS, columns.output)
-                elif keys[partner] == COLUMNS:
-                    lists[partner] = columns.choose(DECODER_COLUMNS, [])
-        detail = row.container() if partner and keys[partner] == TYPED else row
-        # A typed matrix with no names seldom has conditions or times, and a recording brings its own.
-        is_bare = len(self.shape) == 2 and not (self.dataset.is_private or columns.numeric.labels)
-        place = self.places.panel if is_bare else row
-        if self.variable.reader != "recording":
+        sources, keys = Sources(variables={"activity": self.variable}), {}
+        sources.add("activity", self.activity)
+        # A typed matrix with no names seldom has conditions or times.
+        is_bare = len(self.shape) == 2 and not (self.dataset.is_private or self.columns.numeric.labels)
+        place = self.places.panel if is_bare else self.places.row
+        with self.places.row:
+            if self.partner:
+                keys[self.partner] = self._choose_partner(self.partner)
+            detail = st.container() if {TYPED, COLUMNS} & {*keys.values()} else place
+        if recording := self.dataset.recording:
+            self._read_recording(sources, recording)
+        else:
             with place:
                 keys |= {"labels": self._choose_vector("labels"), "times": self._choose_vector("times")}
-        taken: dict[str, Any] = {
-            "label": columns.column(keys.get("labels", NONE)),
-            "time": columns.column(keys.get("times", NONE)),
-        }
-        if columns.numeric.labels:
-            trial = TRIAL.given(
-                options={NONE: "None"} | columns.options("trial"), default=columns.usual("trial")
-            )
-            with self.places.panel if trial.get() == NONE else row:
-                taken["trial"] = columns.column(controls.select(trial))
-            with row if columns.others or OMIT.text else self.places.panel:
-                lists["leave_out"] = columns.choose(OMIT, columns.others)
-        sources = self._read(keys, detail, place)
-        taken |= {name: [at + 1 for at in chosen()] for name, chosen in lists.items()}
-        columns.check_families([at - 1 for at in taken.get("output", [])])
-        if len(omitted := [at - 1 for at in taken.get("leave_out", [])]) > 1:
-            # The list itself has room for one or two names.
-            with self.places.below:
-                text.note(f"Not neurons: {columns.listing(omitted, 12)}.")
-        self._split(sources, {name: chosen for name, chosen in taken.items() if chosen})
+        for role, key in keys.items():
+            with detail if role == self.partner else place:
+                self._read(sources, role, key)
+        self._split(sources, self._choose_columns(keys, sources.values.get("decoder"), detail))
         self._settle_axes(sources, place)
         return sources
 
-    def shortcuts(self) -> None:
-        """Buttons for a decoder or an output that is not chosen yet."""
-        actions: dict[str, Callable[[], Any]] = {}
-        if self.partner == "output":
-            for group in self.columns.groups.outputs:
-                choose = OUTPUT_COLUMNS.given(among=self.columns.numeric).choose
-                actions[f"Fit to {self.columns.listing(group)}"] = partial(choose, group)
-        if role := self.partner:
-            own = named(role, signal_shapes(self.others)) + [key for key in self._series if role == "output"]
-            found = {key: self.others[key] for key in own} | {
-                Reference.to(other, key).text: one
-                for other, variables in elsewhere().items()
-                for key, one in variables.items()
-                if not other.example_id and one.is_signal and 2 * one.cells <= self.variable.cells
-                if len(variables) == 1 or named(role, [key])
-            }
-            for key, one in found.items():
-                if fits(role, one.shape, self.shape):
-                    actions[f"Use {one.title} as the {role}"] = partial(_ROLES[role].set, key)
-        asking.buttons("shortcut", dict(list(actions.items())[:_MOST_SHORTCUTS]))
-
-    def as_decoder_of_others(self) -> None:
-        """A decoder that is uploaded after its activity is the dataset on show."""
-        state, actions = session(), {}
-        key = next(key for key, one in self.own.items() if one is self.variable)
-
-        def use(activity: Dataset) -> None:
-            stored = DECODER.holder(state, activity, state.page)
-            stored |= {DECODER.name: Reference.to(state.keep(), key).text, MODE.name: "given"}
-            state.pick(activity)
-
-        for other, variables in elsewhere().items() if len(self.own) == 1 and len(self.shape) <= 2 else ():
-            if not other.example_id and any(
-                2 * self.variable.cells <= one.cells for one in variables.values()
-            ):
-                actions[f"Use this as the decoder for {state.workspace.titles()[other.id]}"] = partial(
-                    use, other
-                )
-        asking.buttons("elsewhere", dict(list(actions.items())[:2]))
-
     @property
-    def _series(self) -> list[str]:
+    def series(self) -> list[str]:
         return [key for key, one in self.others.items() if one.reader == "series"]
 
     def _plain(self, part: Part) -> str | None:
@@ -219,7 +162,7 @@ class Form:
             usual = COLUMNS
         else:
             usual = TYPED if not self.dataset.is_private or typed.FIELDS[role][0].text else NONE
-        return _ROLES[role].select(own, suits, self._plain(role) or usual)
+        return ROLES[role].select(own, suits, self._plain(role) or usual)
 
     def _choose_vector(self, role: Part) -> str:
         def suits(variable: Variable) -> bool:
@@ -228,45 +171,70 @@ class Form:
         plain = self._plain(role)
         own = {key: one.caption for key, one in self.others.items() if key == plain or suits(one)}
         own = {NONE: "None"} | own | self.columns.options(role)
-        return _ROLES[role].select(own, suits, plain or self.columns.usual(role))
+        return ROLES[role].select(own, suits, plain or self.columns.usual(role))
 
-    def _read(self, keys: dict[Part, str], detail: DeltaGenerator, place: DeltaGenerator) -> Sources:
-        sources = Sources(variables={"activity": self.variable})
-        sources.add("activity", self.activity)
-        if recording := self.dataset.recording:
-            sources.axes, session().shown.decisions = (
-                ("channel", "condition", "time"),
-                recording.table.decisions,
-            )
-            labels = self.variable.part("conditions")
-            if CONDITION in recording.groups:  # Single trials, which go by their conditions' names
-                labels = Loaded(recording.groups[CONDITION], f"recording.groups[{CONDITION!r}]")
-            sources.add("neurons", self.variable.part("neurons"))
-            sources.add("labels", labels)
-            sources.add("times", self.variable.part("times"))
-        for role, key in keys.items():
-            with detail if role == self.partner else place:
-                if key == TYPED:
-                    sources.add(role, typed.field(role))
-                elif key in self.own or Reference.parse(key):
-                    self._read_variable(sources, role, key)
-        return sources
+    def _read_recording(self, sources: Sources, recording: Arranged) -> None:
+        sources.axes, session().shown.decisions = ("channel", "condition", "time"), recording.table.decisions
+        labels = self.variable.part("conditions")
+        if CONDITION in recording.groups:  # Single trials, which go by their conditions' names
+            labels = Loaded(recording.groups[CONDITION], f"recording.groups[{CONDITION!r}]")
+        sources.add("neurons", self.variable.part("neurons"))
+        sources.add("labels", labels)
+        sources.add("times", self.variable.part("times"))
 
-    def _read_variable(self, sources: Sources, role: Part, key: str) -> None:
+    def _read(self, sources: Sources, role: Part, key: str) -> None:
         if reference := Reference.parse(key):
             variable, loaded = reference.load(role)
             decisions = loaded.value.decisions if isinstance(loaded.value, Table) else []
             sources.notes += [
                 f"In {reference.title}: {one.sentence}" for one in decisions if one.changes_numbers
             ]
-        else:
+        elif key in self.own:
             variable, loaded = self.own[key], self.own[key].load()
+        else:
+            if key == TYPED:
+                sources.add(role, typed.field(role))
+            return
         sources.variables[role] = variable
         sources.add(
             role, loaded if role == self.partner else vectors.vector(role, variable, loaded, self.shape)
         )
         if variable.reader == "series":
             sources.add("output_names", variable.part("channels"))
+
+    def _choose_columns(self, keys: dict[Part, str], decoder: Any, detail: DeltaGenerator) -> dict[str, Any]:
+        """The uses of the table's columns, as `split_columns` takes them."""
+        columns, (_, row, below, panel) = self.columns, self.places
+        taken: dict[str, Any] = {
+            "label": columns.column(keys.get("labels", NONE)),
+            "time": columns.column(keys.get("times", NONE)),
+        }
+        with detail:
+            if keys.get("output") == COLUMNS:
+                taken["output"] = columns.choose(OUTPUT_COLUMNS, columns.output)
+            elif keys.get("decoder") == COLUMNS:
+                taken["decoder"] = columns.choose(DECODER_COLUMNS, [])
+        if names := columns.numeric.labels:
+            trial = TRIAL.given(
+                options={NONE: "None"} | columns.options("trial"), default=columns.usual("trial")
+            )
+            with panel if trial.get() == NONE else row:
+                taken["trial"] = columns.column(controls.select(trial))
+            sides = (decoder.row_labels, decoder.column_labels) if isinstance(decoder, Table) else ()
+            weighted = {name for side in sides for name in side or ()}
+            with row if columns.others or OMIT.text else panel:
+                taken["leave_out"] = columns.choose(
+                    OMIT, [at for at in columns.others if names[at] not in weighted]
+                )
+            if weighted.isdisjoint(names):
+                columns.check_families(taken.get("output", []))
+            # The list itself has room for one or two names.
+            if len(taken["leave_out"]) > 1:
+                with below:
+                    text.note(
+                        f"Not neurons: {listing([names[number - 1] for number in taken['leave_out']], 12)}."
+                    )
+        return {name: chosen for name, chosen in taken.items() if chosen}
 
     def _split(self, sources: Sources, taken: dict[str, Any]) -> None:
         """Take the columns with other uses out of the activity's table."""
@@ -277,7 +245,7 @@ class Form:
         arguments = ["activity"] if output is None else ["activity", "other_output=output"]
         setup = (f"parts = {snippet.call('core.split_columns', *arguments, **taken)}",)
         sources.axes = parts.axes
-        for role in ("activity", *_ROLES):
+        for role in ("activity", *ROLES):
             # Labels that the user has chosen outrank the trial numbers.
             is_open = role in ("activity", "output") or role not in sources.values
             if is_open and (value := getattr(parts, role)) is not None:

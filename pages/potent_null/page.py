@@ -17,7 +17,7 @@ from fourspaces.shell import controls, notices, scene, text
 from fourspaces.shell.dataset import Dataset, Unreadable
 from fourspaces.shell.settings import tab_setting
 
-from . import asking, chance, compare, epochs, export, toy, views
+from . import asking, chance, compare, epochs, export, shortcuts, toy, views
 from .study import Bar, Request, Study, carry_out
 
 EXAMPLE = "reaching"
@@ -71,7 +71,7 @@ def render(dataset: Dataset) -> None:
             text.finding(str(question), note=question.note)
             question.answers()
             if bar:
-                bar.form.as_decoder_of_others()
+                shortcuts.as_decoder(bar.form)
     except InputError as error:
         with heading:
             text.finding("These inputs give no result yet.", note=asked.inputs.echo if asked else "")
@@ -80,7 +80,7 @@ def render(dataset: Dataset) -> None:
         if bar and asked and bar.form.partner and epochs.are_on(asked):
             epochs.chooser(asked)
         elif bar and not asked:
-            bar.form.shortcuts()
+            shortcuts.to_partner(bar.form)
 
 
 def _activity_alone(dataset: Dataset, bar: Bar, asked: Request, heading: DeltaGenerator) -> None:
@@ -88,8 +88,8 @@ def _activity_alone(dataset: Dataset, bar: Bar, asked: Request, heading: DeltaGe
     prompt, advice = _WANTED[bar.form.mode]
     with heading:
         text.finding(prompt, note=f"{_source(asked)} {advice}")
-        bar.form.shortcuts()
-        bar.form.as_decoder_of_others()
+        shortcuts.to_partner(bar.form)
+        shortcuts.as_decoder(bar.form)
     scene.show(dataset.cached(activity_scene, asked.inputs))
     text.note(" ".join([*asked.inputs.notes, sampling_note(asked.inputs)]).strip())
     if bar.form.partner:

@@ -602,6 +602,15 @@ def test_a_second_family_of_columns_is_asked_about():
     assert "3 neurons × 61 samples" in accept(page, "cell0, cell1, cell2").text
 
 
+def test_a_counter_is_no_neuron_and_a_column_with_a_weight_is_one():
+    rates, names = TASK.activity[:6, 0], ["a1", "a2", "a3", "a4", "AIB", "RID"]
+    worm = ["AVA", "AVB", "RIM", "SMD", "AIB", "RID"]
+    for columns, decoder in ((names, [names, range(6)]), (worm, [range(6)])):
+        rows = [["frame", *columns], *([k + 7, *row] for k, row in enumerate(rates.T))]
+        page = add_file(opened().upload("x.csv", csv(rows)), "w.csv", csv(decoder))
+        assert share(page) == pytest.approx(potent_null(rates, np.arange(6)).potent_share)
+
+
 def test_a_difference_keeps_its_constant_part_but_an_old_link_stays_centred():
     assert "% of the variance (chance" in opened(difference=1).text
     page = opened()

@@ -72,3 +72,8 @@ def test_empty_columns_go_back_to_their_places(text, places):
     whole = with_empty_columns(source.table(), places).values
     assert np.array_equal(np.delete(whole, list(places), 1), source.table().values)
     assert np.isnan(whole[:, list(places)]).all()
+
+
+def test_a_trial_begins_where_the_times_start_again():
+    parts = split_columns([[0, 1], [20, 2], [-20, 3], [0, 4], [20, 5]], time=1)
+    assert [times.tolist() for times in parts.times] == [[0, 20], [-20, 0, 20]] and parts.labels is None

@@ -1,8 +1,10 @@
+import io
+
 import numpy as np
 import pandas as pd
 import pytest
 
-from fourspaces.core import InputError, analyse_activity, potent_null, tuning_ratio
+from fourspaces.core import InputError, analyse_activity, potent_null, read_table, tuning_ratio
 
 NAMES = [f"n{k}" for k in range(1, 6)]
 RATES = pd.DataFrame(np.random.default_rng(1).normal(size=(5, 40)) * np.c_[1:6], NAMES)
@@ -66,3 +68,11 @@ def test_the_projections_are_whole_and_come_from_their_axes(rng):
     axes, projections = found.axes(), found.projections()
     assert axes.shape == (14, 14) and axes.row_labels[-1] == "n"
     assert projections.values[:, 1:] == pytest.approx((activity.T - activity.mean(axis=1)) @ axes.values)
+
+
+def test_the_counts_that_pandas_writes_are_no_names():
+    def written(frame):
+        return read_table(io.BytesIO(frame.to_csv().encode()), header_row=1, label_column="A")
+
+    found = analyse_activity(written(RATES.T), decoder=written(pd.DataFrame(W.to_numpy())))
+    assert found.variance.potent_share == share()
