@@ -13,6 +13,7 @@ import streamlit as st
 from fourspaces.core import InputError, Question, Source, Table
 from fourspaces.core.examples import EXAMPLES, Example
 from fourspaces.core.names import Axis
+from fourspaces.core.neural.axes import Axes, stored_axes
 from fourspaces.core.readers.isolated import IsolatedSource
 from fourspaces.core.readers.samples.orientation import SAMPLES
 from fourspaces.core.readers.samples.reading import AS_GIVEN, AS_WRITTEN, Reading
@@ -23,6 +24,7 @@ from fourspaces.core.spikes.arrangement import Arrangement, Offer
 from fourspaces.core.spikes.reading import RecordingReading
 from fourspaces.core.table import Side
 
+from . import arrays
 from .internals import is_in_callback
 from .origins import Builtin, Cells, File, Origin, Typed
 from .results import Call, Results
@@ -126,14 +128,37 @@ class Dataset:
     @property
     def reading(self) -> Reading:
         """The table with its roles. Raises `Unreadable` if there is none, as do the next three."""
-        if recording := self.recording:
-            return self.cached(RecordingReading.of, recording)
+        if arranged := self.arranged:
+            return self.cached(RecordingReading.of, arranged)
         return self._unless_unreadable(_read, self._whole, self.item, self.answers, self.keywords)
 
     @property
     def recording(self) -> Arranged | None:
         """The spikes, arranged, if it is a raw recording. Raises `Unreadable` while a question about it is open."""
         return self._of_spikes(IsolatedSource.recording, "Binning the spikes…")
+
+    @property
+    def arranged(self) -> Arranged | None:
+        """Neuron × condition × time: `recording`, or else `array` once its axes are named."""
+        if axes := self.array_axes:
+            return self._unless_unreadable(arrays.arranged, self.source, self.array, axes)
+        return self.recording
+
+    @property
+    def array(self) -> arrays.FileArray | None:
+        """A file's array of three or more axes, unless it is a raster of spikes or is read as a table by choice."""
+        is_table = self.choices or self.sheet or self.answers.keys() >= AS_GIVEN.keys()
+        if not self.is_file or is_table or self._has_spikes:
+            return None
+        with suppress(Unreadable):
+            return self._unless_unreadable(arrays.file_array, self.source, self.item)
+        return None
+
+    @property
+    def array_axes(self) -> Axes | None:
+        """As `array_axes.AXES` stores them."""
+        stored = self.settings.get("", {}).get("axes")
+        return stored_axes(stored, array.shape) if stored and (array := self.array) else None
 
     @property
     def offer(self) -> Offer | None:
@@ -155,8 +180,8 @@ class Dataset:
     @property
     def samples(self) -> Table:
         """The table that PCA analyses, with a row for each sample."""
-        if recording := self.recording:
-            return recording.samples
+        if arranged := self.arranged:
+            return arranged.samples
         return self._unless_unreadable(Reading.samples, self.reading, self._sheet_cells)
 
     @property
@@ -173,7 +198,7 @@ class Dataset:
     @property
     def as_given(self) -> Reading:
         """The reading with no role guessed, for a page that gives columns roles of its own."""
-        if self.recording:
+        if self.arranged:
             return self.reading
         with suppress(Unreadable):
             # The positions in a cut count among the guessed measurements.

@@ -11,6 +11,7 @@ from fourspaces.core.spikes.finding import OF_CELLS
 
 from . import assets
 from .algebra import values_of
+from .arrays import member_for
 from .dataset import Dataset
 from .session import session
 
@@ -34,7 +35,7 @@ def call(function: str, *code: str, **values: Any) -> str:
 
 def table_of(dataset: Dataset) -> list[str]:
     """Lines that set `table` to the dataset's matrix, with no role guessed."""
-    if dataset.recording:
+    if dataset.arranged:
         return [*recording_of(dataset), "table = recording.table"]
     if dataset.is_file:
         keywords = dataset.as_given.choices.keywords()
@@ -44,7 +45,7 @@ def table_of(dataset: Dataset) -> list[str]:
 
 def samples_of(dataset: Dataset) -> list[str]:
     """Lines that set `table` to the dataset's samples."""
-    if dataset.recording:
+    if dataset.arranged:
         return [*recording_of(dataset), "table = recording.samples"]
     sheet = dataset.sheet
     if not dataset.is_file or (sheet and (sheet.item or not sheet.is_file)):
@@ -57,6 +58,17 @@ def samples_of(dataset: Dataset) -> list[str]:
 
 def recording_of(dataset: Dataset) -> list[str]:
     """Lines that set `recording` to the dataset's `Arranged`."""
+    if array := dataset.array:
+        parts = [
+            f"{role}=file.{member_for(role, item)}({item.name!r})" for role, item in array.variables.items()
+        ]
+        return [
+            *_imports(dataset),
+            "from fourspaces.core.spikes.arrays import arrange_array",
+            "",
+            f"file = core.open_source({_file(dataset)[0]})",
+            f"recording = {call('arrange_array', *parts, axes=dataset.array_axes)}",
+        ]
     sheet, code = dataset.sheet, _file(dataset)
     if sheet:
         file, *item = _file(sheet)

@@ -10,7 +10,7 @@ from ..readers.tables.labels import number_repeats
 from ..results import Frozen
 from ..table import Array, Indices, Table
 
-CONDITION, TRIAL, TIME = "condition", "trial", "time (ms)"
+CONDITION, TRIAL = "condition", "trial"
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +33,7 @@ class Arranged(Frozen):
         description: what was done, in a sentence.
         groups: by name, further labels of the conditions, such as each trial's condition.
         spike_counts: each neuron's spikes in the whole file.
+        is_binned: False for an array that came arranged, whose numbers and times are in its file's own units.
     """
 
     activity: Array
@@ -43,6 +44,7 @@ class Arranged(Frozen):
     description: str = ""
     groups: dict[str, list[str]] = field(default_factory=dict)
     spike_counts: Indices | None = None
+    is_binned: bool = True
 
     _SHOWN = ("activity", "neurons", "conditions", "times")
 
@@ -51,18 +53,23 @@ class Arranged(Frozen):
         """The annotation of `samples` that says which trajectory a row is on."""
         return TRIAL if CONDITION in self.groups else CONDITION
 
+    @property
+    def clock(self) -> str:
+        """The annotation of `samples` that has each row's time."""
+        return "time (ms)" if self.is_binned else "time"
+
     @cached_property
     def table(self) -> Table:
         """Neurons × bins, one condition after another."""
         times = [f"{time:.12g}" for time in self.times.tolist()]
         by_condition = [self.conditions, *self.groups.values()]
         columns = [[label for label in labels for _ in times] for labels in by_condition]
-        names = number_repeats([self.path, *self.groups, TIME], [])
+        names = number_repeats([self.path, *self.groups, self.clock], [])
         leads = [f"{name} at " for name in self.conditions] if len(self.conditions) > 1 else [""]
         return Table(
             self.activity.reshape(len(self.neurons), -1),
             self.neurons,
-            [f"{lead}{time} ms" for lead in leads for time in times],
+            [lead + (f"{time} ms" if self.is_binned else f"time {time}") for lead in leads for time in times],
             decisions=[decide(Kind.ARRANGED, description=self.description)],
             column_annotations=dict(zip(names, [*columns, times * len(leads)], strict=True)),
         )

@@ -43,7 +43,7 @@ def render(dataset: Dataset) -> None:
     with st.container():
         try:
             samples = dataset.samples
-            if arranged := dataset.recording:
+            if arranged := dataset.arranged:
                 text.finding(
                     f"A recording of {counted(len(arranged.neurons), 'neuron')}.", note=arranged.description
                 )
@@ -51,8 +51,10 @@ def render(dataset: Dataset) -> None:
                 text.finding(_summary(dataset, samples), note=" ".join(_notes(dataset, samples)))
         except Unreadable as error:
             notices.unreadable(dataset, error)
-    if found and dataset.is_recording:
+    if dataset.is_recording:
         recording.controls(dataset)
+    elif _has_named_axes(dataset):
+        recording.axes_control(dataset)
     else:
         toolbar.render(dataset, found)
         # Where even the cells cannot be had, the message above already says why.
@@ -64,6 +66,12 @@ def render(dataset: Dataset) -> None:
     if samples:
         text.note(" ".join(one.sentence for one in samples.decisions if _is_further_detail(one)))
         controls.tabs(TAB, _tabs(dataset, samples, found))
+
+
+def _has_named_axes(dataset: Dataset) -> bool:
+    with suppress(Unreadable):
+        return dataset.array_axes is not None
+    return False
 
 
 def _count_gaps(table: Table) -> int:
@@ -114,7 +122,7 @@ def _heat_map(dataset: Dataset, table: Table) -> None:
 
 
 def _contents(dataset: Dataset, found: Survey) -> None:
-    if dataset.is_recording:  # It has no toolbar.
+    if dataset.is_recording or _has_named_axes(dataset):  # These have no toolbar.
         layout.item_browser(dataset, found)
     contents.items(found)
 
@@ -126,9 +134,10 @@ def _tabs(dataset: Dataset, samples: Table, found: Survey | None) -> dict[str, C
     }
     if not dataset.is_image:
         tabs["map"] = partial(_heat_map, dataset, samples)
-    if arranged := dataset.recording:
+    if arranged := dataset.arranged:
         tabs["map"] = partial(_heat_map, dataset, arranged.table)
-        tabs["neurons"] = partial(recording.neurons, dataset, arranged)
+        if arranged.is_binned:
+            tabs["neurons"] = partial(recording.neurons, dataset, arranged)
     elif samples.annotations:
         words = replace(samples, values=samples.values[:, :0], column_labels=None)
         tabs["text"] = partial(tables.show, "annotations", words)

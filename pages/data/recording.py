@@ -1,4 +1,4 @@
-"""The controls that arrange a raw recording, and the table of its neurons."""
+"""The controls that arrange a raw recording or an array of rates, and the table of its neurons."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -11,13 +11,14 @@ from fourspaces.core import InputError
 from fourspaces.core.spikes.arranged import Arranged
 from fourspaces.core.spikes.arrangement import Arrangement, Offer
 from fourspaces.shell import tables, text
+from fourspaces.shell.array_axes import AXES
 from fourspaces.shell.dataset import Dataset, Unreadable
 from fourspaces.shell.renumbering import following
 from fourspaces.shell.session import session
 
 from . import fields, reading
 
-_NUMBER_WIDTH, _LIST_WIDTH = 118, 200
+_NUMBER_WIDTH, _LIST_WIDTH, _AXES_WIDTH = 118, 200, 420
 _WINDOW: dict[str, Any] = dict.fromkeys(("start_ms", "stop_ms"))
 _NUMBERS = {
     "start_ms": ("From (ms)", "Negative times are before the event."),
@@ -43,6 +44,17 @@ def controls(dataset: Dataset) -> None:
         if dataset.answers:
             about = "Asks again whether these are spikes, and how they are written."
             st.button("Read the file anew", on_click=reading.start_over, type="tertiary", help=about)
+
+
+def axes_control(dataset: Dataset) -> None:
+    """Which axis of an array is which. Nothing for any other dataset."""
+    if not (array := dataset.array):
+        return
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
+        with st.container(width=_AXES_WIDTH):
+            axes = AXES.select(array.shape, None)
+        if axes:
+            st.button("Flatten it instead", on_click=AXES.set, args=(None,), type="tertiary")
 
 
 def neurons(dataset: Dataset, recording: Arranged) -> None:

@@ -35,6 +35,7 @@ EXAMPLE = "penguins"
 
 _MOST_IN_A_BIPLOT = 12
 _LEAST_IN_A_PROFILE = 4
+_NAME_THE_AXES = "If the array holds neurons over time, name its axes under Arrange to see trajectories."
 
 VIEW = Choice("view", "View", {name: view.title for name, view in VIEWS.items()}, scope=Scope.PLACE)
 TAB = tab_setting(
@@ -58,14 +59,16 @@ def render(dataset: Dataset) -> None:
         return
     # Words that come and go stand below the toolbar, so that they never move an open popover.
     heading = st.container(gap=None)
-    teaches, arranged = not dataset.is_private, dataset.recording
+    teaches, arranged = not dataset.is_private, dataset.arranged
     try:
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
             if arranged:
                 # Rates in bins of a second are whole numbers, but no counts of genes.
                 dataset.settings.setdefault("pca", {}).setdefault(steps.KIND.name, "measurements")
+            if arranged or dataset.array:
                 with st.popover("Arrange"):
                     recording.controls(dataset)
+                    recording.axes_control(dataset)
             fitted, checks = preprocessing.analyse(dataset)
             fitted, result = plot_controls.with_flips(fitted), fitted.result
             view = _choose_view(result, bool(arranged))
@@ -87,7 +90,7 @@ def render(dataset: Dataset) -> None:
         # The turned line has a PC1 of its own.
         about = [] if view is VIEWS["turn"] else components
         text.finding(*findings.headline(fitted, picture.finding, driver, about), note=result.description)
-    findings.advise(driver, fitted.notes)
+    findings.advise(driver, fitted.notes + (_NAME_THE_AXES,) * bool(dataset.array and not arranged))
     scene.show(picture.scene, picture.on_pick)
     with st.container():
         text.note(" ".join(picture.notes))
@@ -119,8 +122,10 @@ def _tabs(fitted: Fitted, picture: Picture, components: list[int]) -> None:
     usual = "variables" if len(result.variables) > max(MOST_NAMED, len(result.rows)) else "scree"
     if fitted.dataset.is_private and drivers.has_annotations(fitted):
         usual = "drivers"
-    if arranged := fitted.dataset.recording:
-        usual, panels["neurons"] = "scree", partial(recording.neurons, fitted.dataset, arranged)
+    if fitted.dataset.arranged:
+        usual = "scree"
+    if binned := fitted.dataset.recording:
+        panels["neurons"] = partial(recording.neurons, fitted.dataset, binned)
     controls.tabs(TAB.given(default=usual), panels)
 
 

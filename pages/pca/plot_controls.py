@@ -9,7 +9,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from fourspaces.core import PCA, suggest_groups
 from fourspaces.core.readers.tables.headings import is_group
-from fourspaces.core.spikes.arranged import CONDITION, TIME
+from fourspaces.core.spikes.arranged import CONDITION
 from fourspaces.core.stats.codes import annotation_numbers, group_columns
 from fourspaces.figures.pca.cloud import MOST_IN_A_LINE, component_title
 from fourspaces.figures.pca.look import ALL_DRAWN, LARGE_SAMPLE, MOST_LISTED, Look, row_look
@@ -113,8 +113,8 @@ def colour_column(fitted: Fitted) -> str | int | None:
     """Draw the list of colourings. Gives a text column's name, or a numeric column's position."""
     table, texts = fitted.dataset.samples, _text_columns(fitted)
     usual = fitted.dataset.cached(suggest_groups, table)
-    if recording := fitted.dataset.recording:
-        usual = CONDITION if len(recording.conditions) > 1 else TIME
+    if recording := fitted.dataset.arranged:
+        usual = CONDITION if len(recording.conditions) > 1 else recording.clock
     setting = COLOUR.given(
         others={"none": "No colour"} | texts,
         columns=[column for column in range(table.shape[1]) if table.column_name(column) not in texts],
@@ -132,7 +132,7 @@ def look(
     A busy picture has room for fewer names.
     """
     result, table = fitted.result, fitted.dataset.samples
-    total, texts, recording = len(result.rows), _text_columns(fitted), fitted.dataset.recording
+    total, texts, recording = len(result.rows), _text_columns(fitted), fitted.dataset.arranged
     with box:
         grouping = colour if isinstance(colour, str) and _colours_as_groups(fitted, colour) else None
         symbols = {"colour": "As the colour", "none": "One symbol"} | texts

@@ -245,9 +245,7 @@ def _rows_shown(result: PCA, groups: Groups | None) -> np.ndarray | slice:
 
 def _group_notes(look: Look) -> list[str]:
     groups = look.groups
-    notes = (
-        ["A line follows the neurons' activity through time, with a dot for each bin."] if look.paths else []
-    )
+    notes = ["A line follows the neurons' activity, with a dot for each step of time."] if look.paths else []
     if groups and not groups.is_listed:
         notes.append(f"Colours repeat among the {len(groups.levels):,} groups; hover on a point for its own.")
     elif groups and groups.hidden:

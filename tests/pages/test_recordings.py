@@ -1,10 +1,13 @@
 import io
+import json
 import runpy
+import shutil
 
 import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
+from scipy.io import savemat
 
 from fourspaces.core import pca
 from fourspaces.core.spikes.api import read_recording
@@ -112,3 +115,36 @@ def test_a_flat_raster_becomes_a_recording_only_on_request():
     page.click("Read it as spikes").click(plain("Spikes, in steps of 1 ms"))
     page.click(plain("6 neurons over 2,000 steps"))
     assert page.dataset.recording.activity.shape == (6, 1, 100)
+
+
+def test_an_array_of_rates_gives_trajectories_once_its_axes_are_named(shared, monkeypatch, tmp_path):
+    file = shared / "spikes/tme_exampleData.mat"
+    page = opened("pca", file)
+    assert not traces(page, "trajectory")
+    choose(page, "Axes of the activity", "61 times × 50 neurons × 10 conditions")
+    assert [len(line["x"]) for line in traces(page, "trajectory")] == [61] * 10
+    monkeypatch.chdir(tmp_path)
+    shutil.copy(file, tmp_path)
+    (tmp_path / "script.py").write_text(page.set(tab="python").app.code[0].value, encoding="utf-8")
+    made = runpy.run_path("script.py")
+    expected = json.loads((shared / "spikes/expected.json").read_text())[file.name]["explained"]
+    assert_allclose(made["result"].explained[:3], expected)
+    assert made["table"].row_labels[0] == "Condition 1 at time -50"
+    assert "50 neurons × 10 conditions × 61 times" in page.go("svd").text
+    assert page.go("data").click("Flatten it instead").dataset.table.shape == (61, 500)
+
+
+def test_conditions_may_lie_on_several_axes(shared):
+    page = opened("pca", shared / "spikes/four_axes.mat")
+    choose(page, "Axes of the activity", "4 neurons × 2 conditions × 2 conditions × 3 times")
+    assert [len(line["x"]) for line in traces(page, "trajectory")] == [3] * 4
+
+
+def test_a_struct_array_of_trials_of_unequal_length():
+    rng = np.random.default_rng(0)
+    trials = [(rng.random((20 + trial, 4)), "ab"[trial % 2]) for trial in range(6)]
+    savemat(file := io.BytesIO(), {"Data": np.array(trials, [("A", "O"), ("condition", "O")])})
+    page = Page("pca").upload("trials.mat", file.getvalue())
+    choose(page, "Axes of the activity", "6 conditions × times × 4 neurons")
+    assert "4 neurons × 6 trials × 25 times" in page.text
+    assert sum(len(line["x"]) - line["x"].count(None) for line in traces(page, "trajectory")) == 135
