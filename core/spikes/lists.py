@@ -98,15 +98,18 @@ def in_wide_table(columns: Columns, answers: Mapping[str, str], is_told: bool) -
 
 def in_variables(members: Sequence[Stored], answers: Mapping[str, str], is_told: bool) -> Spikes | None:
     """A vector for each unit, or in a 2-d cell array or a struct of cells, one for each unit and trial."""
-    is_told = is_told or bool(re.search("(?i)spike|spk", members[0].name) and not _have_one_length(members))
     if not is_told and _have_one_length(members):
         return None
+    is_named = bool(re.search("(?i)spike|spk", members[0].name))
     lists = []
     for member in members:
         lists.append(times := member.array().ravel() if isinstance(member, Numeric) else np.empty(0))
-        if not (is_told or (times[1:] >= times[:-1]).all()):
+        if not (is_told or is_named or (times[1:] >= times[:-1]).all()):
             return None
-    if not any(map(len, lists)) or not (is_told or _are_trains(lists)):
+    if not len(longest := max(lists, key=len)):
+        return None
+    # Under such a name they need not be sorted, but counts in bins are no times.
+    if not (is_told or (_distinct_share(longest) > 0.5 if is_named else _are_trains(lists))):
         return None
     names = [member.name for member in members]
     seen = f"{listing(names, 2)} are lists of numbers, as for the spikes of neurons."

@@ -30,6 +30,6 @@ class RecordingReading(Reading):
     def joined(self, sheet: SampleSheet | None) -> Table:
         if sheet:
             raise InputError(
-                "A recording has no sample sheet. Choose its table of trials beside the bin width."
+                "A recording has no sample sheet. Spikes can take a table of trials, on the Data page."
             )
         return self.samples()

@@ -209,6 +209,7 @@ ORDINARY = {
         {name: pd.Series(_RNG.random(30 + k)) for k, name in enumerate("abc")}
     ),
     "a code and a measurement": lambda: npz(A=np.column_stack([_RNG.integers(0, 4, 500), _RNG.random(500)])),
+    "counts of each trial": lambda: mat(spikes=cells([_RNG.poisson(1, size) for size in (40, 50, 60)])),
     "time axes": lambda: mat(C=cells([np.arange(size) / 10 for size in (40, 50, 60)])),
 }
 
