@@ -82,12 +82,12 @@ def in_wide_table(columns: Columns, answers: Mapping[str, str], is_told: bool) -
         if column == 0 and is_counter(values):
             continue
         times = values[: np.count_nonzero(~np.isnan(values))]
-        if not (is_told or (times[1:] >= times[:-1]).all()) or columns.words(column):
+        if not (is_told or (times[1:] >= times[:-1]).all()):
             return None
         if name or not np.isnan(values).all():
             names.append(_unit_name(name or str(len(names) + 1)))
             lists.append(values if is_told else times)
-    if not lists or not (is_told or _are_trains(lists)):
+    if not lists or not (is_told or _are_trains(lists)) or any(map(columns.words, range(len(columns.names)))):
         return None
     seen = f"There are {counted(len(lists), 'list')} of numbers, as for the spikes of as many neurons."
     origin, tick = ask_tick(answers, seen, all(map(_is_large_and_whole, lists)))
