@@ -11,30 +11,33 @@ from ..errors import InputError
 from ..labels import Labels, numbered
 from ..limits import MAX_DIMENSIONS
 from ..linalg.angles import principal_angles
-from ..linalg.conventions import frobenius
 from ..linalg.svd import SVD
 from ..phrases import counted
 from ..results import Layout, Result
 from ..table import Array
-from .components import centred_values, triples
+from .components import triples
 from .pairing import order_by_name
 from .recording import Recording, RecordingLike, as_recording
+from .variance import total_squares
 
 
 class Side(NamedTuple):
-    """One set of samples. `axes` is neuron × k, and ‖`factor` · p‖² is its share of variance along a unit p."""
+    """One set of samples, with its top k principal components as the columns of `axes`, and their `own` shares."""
 
     samples: Recording
     axes: Array
-    factor: Array
-
-    @property
-    def own(self) -> Array:
-        return self.along(self.axes)
+    own: Array
+    total_ss: float
 
     def along(self, axes: Array) -> Array:
         """Its share of variance along each column."""
-        return ((self.factor @ axes) ** 2).sum(axis=0)
+        scores = axes.T @ self.samples.values - axes.T @ self.samples.mean
+        return np.einsum("ij,ij->i", scores, scores) / self.total_ss
+
+    def factor(self) -> Array:
+        """A component × neuron stand-in F for the centred samples: ‖Fp‖² is the share along a unit p."""
+        parts = triples(self.samples.values, self.samples, centre=self.samples.mean)
+        return (parts.u * (parts.s / self.total_ss**0.5)).T
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,8 +62,8 @@ class Alignment(Result):
     @cached_property
     def shares(self) -> Array:
         """k × 4: the first's and the second's share of variance on the first's components, then on the second's."""
-        sides = (self.first, self.second)
-        return np.column_stack([side.along(other.axes) for other in sides for side in sides])
+        first, second = self.first, self.second
+        return np.column_stack([first.own, second.along(first.axes), first.along(second.axes), second.own])
 
     @cached_property
     def angles(self) -> Array:
@@ -96,9 +99,10 @@ def alignment(
     first, second = map(as_recording, (activity, reference), names)
     if first.channels != second.channels:
         raise InputError(f"{names[0]} has {counted(first.channels, 'neuron')}, against {second.channels:,}.")
-    second = second.take(
-        order_by_name(first.labels, second.labels, first.channels, "The two sets of samples")
-    )
+    if first.labels.names != second.labels.names:
+        second = second.take(
+            order_by_name(first.labels, second.labels, first.channels, "The two sets of samples")
+        )
     return Alignment(_side(first, k, names[0]), _side(second, k, names[1]), k)
 
 
@@ -120,11 +124,11 @@ def alignment_index(activity: RecordingLike, reference: RecordingLike, k: int) -
 
 
 def _side(samples: Recording, k: int, what: str) -> Side:
-    centred = centred_values(samples, what)
-    parts = triples(centred, samples)
+    total = total_squares(samples, what)
+    parts = triples(samples.values, samples, k, samples.mean)
     if len(parts.s) < k:
         raise InputError(
             f"{what} varies along {counted(len(parts.s), 'direction')} only, so it has no {k:,} principal "
             "components. Compare fewer."
         )
-    return Side(samples, parts.u[:, :k], (parts.u * (parts.s / frobenius(centred))).T)
+    return Side(samples, parts.u, parts.s**2 / total, total)

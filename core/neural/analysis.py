@@ -226,7 +226,7 @@ class NeuralAnalysis(Result):
                 (self.basis("potent").values[ready.kept] ** 2).sum(axis=1),
             ]
         )
-        table = self._by_neuron(values, Labels(["Mean", "SD", "Divided by", "Potent part of its axis"]))
+        table = self._by_neuron(values, Labels(["Mean", "SD", "Divided by", "Potent part"]))
         return replace(table, annotations=table.annotations | {_USE: self.preprocessed.uses})
 
     def axes(self, most: int | None = None) -> Table:

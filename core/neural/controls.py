@@ -169,7 +169,7 @@ def alignment_control(
 ) -> Control:
     """The alignment index of random subspaces that follow the covariance of both sets of samples together."""
     axes, spread = result.pooled.u, result.pooled.s / result.pooled.s[0]
-    factor, best = result.first.factor @ axes, result.first.own.sum()
+    factor, best = result.first.factor() @ axes, result.first.own.sum()
 
     def indices(count: int, rng: np.random.Generator) -> Array:
         bases = _orthonormal(rng.standard_normal((count, result.k, len(spread))) * spread)

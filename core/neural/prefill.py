@@ -9,7 +9,7 @@ import numpy as np
 
 from ..readers.samples.families import affix_families, numbered_sets
 from ..table import Array
-from .axes import MOST_AXES, Axes, Shape, fitting_layouts, layouts, output_layouts, size_of, stored_axes
+from .axes import MOST_AXES, Axes, Shape, layouts, output_layouts, size_of
 
 Part: TypeAlias = Literal["activity", "decoder", "output", "times", "labels", "trial"]
 
@@ -57,20 +57,6 @@ def fits(part: Part, shape: Shape, activity: Shape) -> bool:
         return is_vector and sizes[-1] in activity
     conditions = {size_of("condition", activity, axes) for axes in layouts(activity)}
     return len(sizes) == 1 and sizes[0] in conditions
-
-
-def file_layouts(
-    shapes: Mapping[str, Shape], name: str, stored: str | None, is_list: bool = False
-) -> list[Axes]:
-    """The layouts of the variable `name` that are still open: the `stored` one, or those that the file allows."""
-    shape, others = shapes[name], {key: one for key, one in shapes.items() if key != name}
-    if chosen := stored_axes(stored, shape):
-        return [chosen]
-    parts: tuple[Part, ...] = ("decoder", "output", "labels", "times")
-    decoder, output, labels, times = (others.get(plain_variable(part, others, shape) or "") for part in parts)
-    return fitting_layouts(
-        shape, is_list=is_list, decoder=decoder, output=output, labels=_length(labels), times=_length(times)
-    )
 
 
 @dataclass(frozen=True)
@@ -129,10 +115,6 @@ def _shares_samples(output: Shape, activity: Shape, axes: Axes) -> bool:
     own = output_layouts(output, activity, axes)[0]
     same = (size_of(role, output, own) == size_of(role, activity, axes) for role in ("condition", "time"))
     return all(same) and size_of("time", activity, axes) != 1
-
-
-def _length(vector: Shape | None) -> int | None:
-    return next((size for size in reversed(vector or ()) if size != 1), None)
 
 
 def _phrase(name: str) -> str:

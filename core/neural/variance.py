@@ -282,6 +282,16 @@ def split(
     return PotentNull(recording, centre, spaces, potent, null if spaces.null.dim else 0.0)
 
 
+def total_squares(recording: Recording, what: str) -> float:
+    """The sum of squares about each channel's mean, refusing data that does not vary."""
+    check_size(recording, what)
+    total = recording.size**2 - recording.samples * squares(recording.mean)
+    if total * _MILD_OFFSET < recording.size**2:
+        total = sum(map(squares, _centred(recording.values, recording.mean)))
+    check_varies(total**0.5, recording, what)
+    return total
+
+
 def _blocks(values: Array) -> list[Array]:
     width = max(64, _BLOCK_CELLS // len(values))
     return [values[:, start : start + width] for start in range(0, values.shape[1], width)]

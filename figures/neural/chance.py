@@ -133,13 +133,13 @@ def rank_scene(curve: RankCurve) -> Scene:
         "line": {"color": INK, "width": 2.5},
         "hovertemplate": "rank %{x}: %{y:.4f}<extra></extra>",
     }
-    shapes = [_level(curve.threshold, "best less one standard error")]
+    shapes = [_level(curve.threshold, "best less one standard error", "top")]
     shapes += [_upright(curve.suggested, ROW, 2)] if curve.r2.max() > 0 else []
     across = axis("rank", dtick=max(1, len(curve.ranks) // 15), zeroline=False)
     return charts("rank", figure([line], "Cross-validated R²", xaxis=across, shapes=shapes), height=330)
 
 
-def _level(y: float, name: str) -> dict[str, Any]:
+def _level(y: float, name: str, side: str = "bottom") -> dict[str, Any]:
     return {
         "type": "line",
         "xref": "paper",
@@ -148,7 +148,7 @@ def _level(y: float, name: str) -> dict[str, Any]:
         "y0": y,
         "y1": y,
         "line": {"color": MUTED, "dash": "dash", "width": 1.5},
-        "label": {"text": name, "textposition": "end", "font": {"size": 14}},
+        "label": {"text": name, "textposition": "end", "yanchor": side, "font": {"size": 14}},
     }
 
 

@@ -58,7 +58,7 @@ def condition_styles(inputs: Inputs) -> Iterator[tuple[int, str, str, str]]:
 def leading_courses(analysis: NeuralAnalysis) -> Figure:
     """The first potent dimension over the first null one, in the colours of the spaces."""
     chart = _grid(analysis, 1, by_condition=False)
-    chart["layout"]["title"] = {"text": "Activity along the leading direction of each space"}
+    chart["layout"]["title"] = {"text": "Each space's leading direction"}
     return chart
 
 
@@ -106,9 +106,11 @@ def epochs_scene(
     analysis: NeuralAnalysis, preparation: Epoch | None, movement: Epoch | None, tuning: Tuning | None
 ) -> Scene:
     """The epochs over the output, in which the start of movement shows, and over the two spaces' variance."""
-    title = f"{'Measured' if analysis.fit else 'Decoded'} output's distance from its start"
+    title = f"Change in {'measured' if analysis.fit else 'decoded'} output"
     output = condition_chart(analysis.inputs, analysis.output_size, title)
-    output["layout"]["showlegend"] = False
+    # The room on top is for the epochs' names.
+    output["layout"]["yaxis"]["range"] = [0, 1.2 * float(np.nanmax(analysis.output_size)) or 1]
+    output["layout"] |= {"showlegend": False, "margin": {"t": 62}}
     panes = [Pane(output, share=1.3), Pane(_variance_over_time(analysis), share=1.3)]
     for pane in panes:
         pane.figure["layout"]["shapes"] = shaded({"preparation": preparation, "movement": movement})

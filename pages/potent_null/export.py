@@ -25,6 +25,9 @@ _STATISTICS: tuple[chance.Statistic, ...] = ("share", "tuning")
 def in_tables(study: Study) -> None:
     analysis = study.analysis
     _downloads(analysis)
+    text.note(
+        "A neuron's potent part is 1 if its own axis lies in the potent space, and 0 if the decoder ignores it."
+    )
     with whole_tables():
         with st.container(width="content"):
             tables.show("figures", _figures(study.timed or analysis))
@@ -95,7 +98,9 @@ def _downloads(analysis: NeuralAnalysis) -> None:
     most = max(1, tables.MOST_DOWNLOADED // analysis.preprocessed.neurons)
     # Each space's components are padded to every condition and time.
     deepest = max(1, min(most, tables.MOST_DOWNLOADED // variance.activity.present.size))
-    with st.container(horizontal=True):
+    with st.container(horizontal=True, vertical_alignment="center"):
+        with st.container(width="content"):
+            text.aside("Save as CSV:")
         if variance.rank:
             tables.download("potent-basis", partial(analysis.basis, "potent", most), "Potent basis", "Neuron")
         if variance.null.dim:

@@ -31,7 +31,7 @@ _VECTOR = "a variable's name, `typed`, `none`, or a column of the activity's tab
 MODE = Choice(
     "mode",
     "Mode",
-    {"given": "I have a decoder", "fit": "Fit a decoder", "compare": "Compare without one"},
+    {"given": "Use a decoder", "fit": "Fit one", "compare": "Compare epochs"},
     about="use a decoder, fit one, or compare two epochs or conditions",
 )
 ACTIVITY = Choice[str]("activity", "Activity", about="a variable's name")

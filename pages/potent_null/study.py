@@ -43,8 +43,13 @@ class Bar:
     """The controls above the figure. Those that cannot fail are drawn first, so that bad input leaves them."""
 
     def __init__(self, dataset: Dataset) -> None:
-        top = st.container(horizontal=True, vertical_alignment="center", gap="xsmall")
-        mode, self.buttons = top.container(), top.container(horizontal=True, width="content", gap="xsmall")
+        top = st.container(
+            horizontal=True, horizontal_alignment="distribute", vertical_alignment="center", gap="xsmall"
+        )
+        mode, self.buttons = (
+            top.container(width="content"),
+            top.container(horizontal=True, width="content", gap="xsmall"),
+        )
         st.space("xxsmall")
         row = st.container(horizontal=True, vertical_alignment="top", gap="xsmall")
         if dataset.is_recording:

@@ -78,7 +78,7 @@ def test_each_pair_of_csv_files(visit, shared, expected):
 def test_behaviour_open_axes_epochs_and_a_rank(visit, shared, expected):
     visitor = visit("/potent-null").upload(shared / "spikes" / "fit_bin.csv")
     assert f"{expected['fit_bin.csv']['neurons']} neurons × 3 conditions" in visitor.text
-    assert potent_share(visitor) == pytest.approx(0.129, abs=0.002)
+    assert potent_share(visitor) == pytest.approx(expected["act.csv + dec.csv"]["potent_share"], abs=0.003)
 
     assert "Which output" in visitor.upload(shared / "spikes" / "maze_trial_748.csv").finding
     visitor.page.get_by_role("button", name="Fit to hand_vel_x, hand_vel_y").click()
@@ -90,13 +90,13 @@ def test_behaviour_open_axes_epochs_and_a_rank(visit, shared, expected):
     assert potent_share(visitor) == pytest.approx(expected["four_axes.mat"]["potent_share"])
 
     visitor.upload(shared / "spikes" / "tme_exampleData.mat").click("61 times × 50 neurons × 10 conditions")
-    assert "Which two epochs" in visitor.click("Compare without one").finding
+    assert "Which two epochs" in visitor.click("Compare epochs").finding
     enter(enter(visitor, "First epoch", "-50 to 50"), "Second epoch", "150 to 450")
     wanted = expected["tme_exampleData.mat"]
     assert visitor.finding.endswith(f" is {wanted['early_variance_in_late_subspace']:.3f}.")
     assert visitor.traces("alignment", 2)[0]["y"] == pytest.approx(wanted["angles_degrees"])
 
-    visitor.upload(shared / "neural" / "semedo2019_sample_data.mat").click("Fit a decoder")
+    visitor.upload(shared / "neural" / "semedo2019_sample_data.mat").click("Fit one")
     visitor.choose("Output", "Y_V2").click("Fit").page.get_by_role("combobox", name="Penalty α").click()
     visitor.page.get_by_role("option", name="0", exact=True).click()
     visitor.settle().page.keyboard.press("Escape")

@@ -58,3 +58,10 @@ def test_semedos_rank(shared, expected, target):
     assert curve.suggested == wanted["rank"]
     if target == "Y_V2":
         assert curve.r2[:3] == pytest.approx(wanted["mean_r2_ranks_1_to_3"], abs=5e-5)
+
+
+def test_a_large_offset_changes_nothing(rng):
+    first, second = rng.normal(size=(2, 8, 60))
+    assert alignment_index(first + 1e8, second - 1e8, 3) == pytest.approx(alignment_index(first, second, 3))
+    with pytest.raises(InputError, match="does not vary"):
+        alignment_index(np.full((8, 60), 0.1), second, 1)

@@ -3,7 +3,7 @@ import pytest
 
 from fourspaces.core import InputError, Table, split_columns
 from fourspaces.core.neural.columns import empty_columns, with_empty_columns
-from fourspaces.core.neural.prefill import column_groups, file_layouts, plain_variable
+from fourspaces.core.neural.prefill import column_groups, plain_variable
 from fourspaces.core.readers.source import Source
 
 VALUES = np.array([[1, 0, 5, 6, 9], [2, 0, 7, 8, 9], [1, 10, 3, 4, 8], [2, 10, 1, 2, 7], [3, 0, 0, 1, 6.0]])
@@ -53,9 +53,6 @@ def test_a_variable_is_plain_only_if_it_alone_has_the_name_and_fits():
     assert plain_variable("decoder", {"w": (2, 86), "w_perturbed": (2, 86)}, activity) == "w"
     for shapes in ({"a.M2": (2, 86), "b.M2": (2, 86)}, {"w": (2, 50)}, {"electrodes": (2, 86)}):
         assert plain_variable("decoder", shapes, activity) is None
-    shapes = {"x": (61, 50, 10), "t": (61, 1)}
-    assert len(file_layouts(shapes, "x", None)) == 2
-    assert file_layouts(shapes, "x", "tcn") == [("time", "condition", "channel")]
 
 
 @pytest.mark.parametrize(
