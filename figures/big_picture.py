@@ -83,7 +83,7 @@ def _turned(spaces: Subspaces, marks: list[Mark], is_upright: bool) -> Scene:
         Dots([_ORIGIN, _ORIGIN * _MIRROR]),
     ]
     hidden = {"visible": False, "fixedrange": True}
-    across, up = ([-5.1, 4.7], [-8.3, 8.3]) if is_upright else ([-8.3, 8.3], [-4.6, 5.1])
+    across, up = ([-4.9, 4.5], [-8.3, 8.3]) if is_upright else ([-8.3, 8.3], [-4.6, 5.1])
     drawing = figure(
         traces,
         xaxis=axis(range=across, **hidden),
@@ -91,7 +91,7 @@ def _turned(spaces: Subspaces, marks: list[Mark], is_upright: bool) -> Scene:
         annotations=words,
         hovermode=False,
         dragmode=False,
-        margin=dict.fromkeys("lrtb", 0),
+        margin=dict.fromkeys("lrtb", 8),
     )
     moved = []
     for mark in frame + marks:
