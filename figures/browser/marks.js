@@ -18,9 +18,9 @@ const polyline = (points) => `M${points.map(([x, y]) => `${x.toFixed(1)} ${y.toF
 const stroke = (d, { colour, width, dash = "solid", opacity = 1, fill = 0 }) =>
   svg("path", {
     d,
-    opacity,
+    "stroke-opacity": opacity,
     fill: fill ? colour : "none",
-    "fill-opacity": fill,
+    "fill-opacity": fill * opacity,
     stroke: colour,
     "stroke-width": width,
     "stroke-dasharray": DASHES[dash],

@@ -104,6 +104,7 @@ class Scene {
     });
     Object.assign(this.variables, Object.fromEntries(spec.definitions));
     if (!this.held && !this.stamp) delete this.variables[DRAGGED];
+    this.showBridge();
     const handles = this.panes.flatMap((pane) => pane.handles);
     const scrubbers = spec.scrubber ? [spec.scrubber] : [];
     for (const { name, value } of [...handles, ...scrubbers]) this.receive(name, value);
@@ -131,9 +132,13 @@ class Scene {
     return this.panes.flatMap((pane) => pane.handles).find((handle) => handle.name === name);
   }
 
+  showBridge() {
+    this.arrow.replaceChildren(...(this.spec.bridge ? bridge(this.spec.bridge, this.variables) : []));
+  }
+
   refresh() {
     for (const control of this.controls) control.refresh();
-    this.arrow.replaceChildren(...(this.spec.bridge ? bridge(this.spec.bridge, this.variables) : []));
+    if (this.spec.bridge?.live) this.showBridge();
     this.readout.replaceChildren(...this.spec.readout.map((terms) => equation(terms, this.variables)));
   }
 
