@@ -23,6 +23,10 @@ from .readers.samples.api import read_samples
 from .readers.source import Item, Preview, Source, list_items, open_source, read_array, read_table
 from .readers.typed.entries import parse_cells
 from .readers.typed.pasted import critical_values, parse_matrix
+from .spikes.api import read_recording
+from .spikes.arranged import Arranged
+from .spikes.arrays import arrange_array
+from .spikes.binning import bin_spikes
 from .stats.advice import (
     Dominance,
     Suggestion,
@@ -54,6 +58,7 @@ from .table import Table
 __all__ = [
     "PCA",
     "SVD",
+    "Arranged",
     "Biplot",
     "Choices",
     "Control",
@@ -93,6 +98,8 @@ __all__ = [
     "ToolResult",
     "Tuning",
     "analyse_activity",
+    "arrange_array",
+    "bin_spikes",
     "biplot",
     "covariance_route",
     "critical_values",
@@ -121,6 +128,7 @@ __all__ = [
     "project_variables",
     "random_subspace_control",
     "read_array",
+    "read_recording",
     "read_samples",
     "read_table",
     "rotation_control",

@@ -55,12 +55,16 @@ class Kind(Enum):
     UNITS = _SHOWN, "Units are taken off the numbers: {units:column %s (%s)}."
     HALF_THE_LIMIT = (
         _SHOWN,
-        "Entries below a limit ({count:,}) count as half that limit: “{text}” is {value:.15g}.",
+        "An entry below a limit counts as half of it, so “{text}” is {value:.15g}. There are {count:,}.",
     )
-    BELOW_LIMIT = _SHOWN, "Entries like “{text}” ({count:,}) are below a limit that is not stated."
+    BELOW_LIMIT = _SHOWN, "An entry like “{text}” is below a limit that is not stated. There are {count:,}."
     STRAYS_AS_GAPS = (
         _SHOWN,
-        "Entries that are no finite number count as missing: {count:,}, starting with {first}.",
+        "Words and infinities among the numbers count as gaps. There are {count:,}, starting with {first}.",
+    )
+    STRAYS_BELOW_LIMIT = (
+        _SHOWN,
+        "Words among the numbers count as below a limit. There are {count:,}, starting with {first}.",
     )
 
     NO_HEADER = _ROUTINE, "No row is taken as a header."
@@ -70,8 +74,8 @@ class Kind(Enum):
         _SHOWN,
         "Row {cells} is read as data. If it names the columns, choose it as header row.",
     )
-    MORE_HEADER_ROWS = _SHOWN, "Rows taken as units or groups, and not as data, start at {starts}."
-    ROWS_LEFT_OUT = _SHOWN, "Rows left out as no part of the table: {cells}."
+    MORE_HEADER_ROWS = _SHOWN, "Read as units or groups, and not as data: {cells:row %s}."
+    ROWS_LEFT_OUT = _SHOWN, "Left out as no part of the table: {cells:row %s}."
     EMPTY_ROWS = _ROUTINE, "Empty rows skipped inside the table: {count:,}."
     SUMMARY_ROWS = _SHOWN, "Rows left out because they sum up the others: {names}."
     SUMMARY_NAMES_AS_DATA = (
@@ -105,11 +109,15 @@ class Kind(Enum):
     CODES = _ROUTINE, "Whole numbers under a name for IDs or groups are no measurements: {names}."
     SERIAL_NUMBERS = _ROUTINE, "Numbers that count or name the rows are no measurements: {names}."
     OUTSIDERS = _ROUTINE, "The columns {family} form a family. Outside it, and no measurements: {names}."
-    SUMMARY_COLUMN = _ROUTINE, "A sum or mean of the other columns is no measurement: {names}."
-    ANNOTATION_ROWS = _ROUTINE, "Rows of numbers that describe the samples: {names}."
+    SUMMARY_COLUMN = (
+        _ROUTINE,
+        "A sum, mean or standard deviation of other columns is no measurement: {names}.",
+    )
+    UNCERTAINTIES = _ROUTINE, "The error that follows each measurement is no measurement: {names}."
+    ANNOTATION_ROWS = _ROUTINE, "Rows of numbers that describe the columns: {names}."
     FLAGGED_ROWS = _ROUTINE, "Rows marked under {names} are left out: {count:,}."
     TALLY_ROWS = _ROUTINE, "Rows with a prefix of their own and the largest counts are left out: {names}."
-    SHEET_BY_NAME = _ROUTINE, "The sample sheet is joined by name, and adds {names}."
+    SHEET_BY_NAME = _SHOWN, "The sample sheet adds {names}."
     SHEET_BY_ORDER = _SHOWN, "The sample sheet is joined by order, as there are no names to match."
     NOT_IN_SHEET = _SHOWN, "Samples that the sample sheet lacks: {names}."
     ONLY_IN_SHEET = _SHOWN, "Names in the sample sheet that no sample has: {names}."

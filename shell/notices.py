@@ -101,7 +101,7 @@ def decisions(dataset: Dataset) -> None:
             *sentences[:_MOST_DECISIONS],
             f"There are {len(sentences) - _MOST_DECISIONS} more notes.",
         ]
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False, key="taken"):
         with st.container():
             text.note(" ".join(sentences))
         st.page_link(state.pages["data"], label="Check the reading")

@@ -32,7 +32,10 @@ def open_files(files: Iterable[tuple[str, IO[bytes]]]) -> None:
         except InputError as error:
             notices.append(Notice(f"{name} was not opened. {error}"))
     if opened := opened + fresh:
-        joined = sample_sheets.attach_evident(fresh, state.picked or state.dataset)
+        before = state.picked or state.dataset
+        joined = sample_sheets.attach_evident(fresh, before)
+        if not joined and len(fresh) == 1 and state.page in ("pca", "data"):
+            notices += map(Notice, filter(None, [sample_sheets.why_not_joined(fresh[0], before)]))
         state.pick(joined or max(opened, key=lambda dataset: len(dataset.data or "")))
     if notices:
         state.notices = notices

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from fourspaces.core import Question, Table
+from fourspaces.figures.pca.names import distinct_names
 
 from . import tables, text
 from .dataset import Dataset, Unreadable
@@ -10,7 +11,7 @@ from .renumbering import following
 from .session import session
 
 _CARD_WIDTH = 292
-_END = 4
+_LONGEST_NAME = 11
 
 
 def ask(dataset: Dataset, question: Question) -> None:
@@ -41,9 +42,7 @@ def _preview(dataset: Dataset, answers: dict[str, str]) -> None:
         text.aside("Another question follows." if error.question else str(error))
         return
     text.aside(corner.notes[0])
-    rows, columns = (list(map(_ends_of, names or ())) for names in (corner.row_labels, corner.column_labels))
+    rows, columns = (
+        distinct_names(names or (), _LONGEST_NAME) for names in (corner.row_labels, corner.column_labels)
+    )
     st.html(f'<div class="fs-glimpse">{tables.as_html(Table(corner.values, rows, columns))}</div>')
-
-
-def _ends_of(name: str) -> str:
-    return name if len(name) <= 2 * _END + 1 else f"{name[:_END]}…{name[-_END:]}"

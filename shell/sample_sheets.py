@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from fourspaces.core import InputError
+from fourspaces.core import InputError, Table
 from fourspaces.core.readers.samples.orientation import has_groups
 
 from .dataset import Dataset, Unreadable
@@ -12,6 +12,8 @@ from .session import session
 # Larger files are joined only when the user asks.
 _MOST_BYTES = 5 * 2**20
 _MOST_NUMERIC_COLUMNS = 10
+# A table with nearly as many measurements is a second set of results.
+_LEAST_RATIO = 10
 
 
 def attach(dataset: Dataset, sheet: Dataset | None) -> None:
@@ -40,28 +42,47 @@ def attach_evident(opened: list[Dataset], shown: Dataset) -> Dataset | None:
     return None
 
 
+def why_not_joined(sheet: Dataset, dataset: Dataset) -> str:
+    """For a file that is of little use but as a sample sheet, why it does not fit `dataset`; otherwise nothing."""
+    if sheet is dataset or not dataset.is_file or not _may_describe(sheet, most_numeric=1):
+        return ""
+    try:
+        dataset.reading.joined(sheet.sample_sheet)
+    except Unreadable:
+        return ""
+    except InputError as error:
+        return f"{sheet.title} was not joined to {dataset.title}. {error}"
+    return ""
+
+
 def _describes(sheet: Dataset, dataset: Dataset) -> bool:
-    """A sheet with numbers of its own must also hold groups, match by name, and be much the narrower."""
-    if not sheet.data or len(sheet.data) > _MOST_BYTES or dataset.example:
-        return False
-    if any(item.kind in ("numeric", "group") for item in sheet.source.items):
-        return False
-    numbers = None
-    with suppress(Unreadable):
-        numbers = sheet.table
-    if numbers and (
-        numbers.shape[1] > _MOST_NUMERIC_COLUMNS or not any(map(has_groups, numbers.annotations.values()))
-    ):
+    """A sheet with numbers of its own must also match by name, and be much the narrower."""
+    if dataset.example or not _may_describe(sheet, _MOST_NUMERIC_COLUMNS):
         return False
     try:
         samples = dataset.reading.joined(sheet.sample_sheet)
     except InputError:
         return False
-    if not numbers:
-        return not sheet.has_question
+    if not (numbers := _numbers_of(sheet)):
+        return True
     is_other = {*(numbers.column_labels or ())}.isdisjoint(samples.column_labels or ())
-    return (
-        is_other
-        and samples.shape[1] > numbers.shape[1]
-        and bool(sheet.sample_sheet.by_name(samples.row_labels))
+    is_narrower = samples.shape[1] >= _LEAST_RATIO * (numbers.shape[1] - 1)
+    return is_other and is_narrower and bool(sheet.sample_sheet.by_name(samples.row_labels))
+
+
+def _may_describe(sheet: Dataset, most_numeric: int) -> bool:
+    """A small table of words alone, or of groups beside a few columns of numbers."""
+    if not sheet.data or len(sheet.data) > _MOST_BYTES:
+        return False
+    if any(item.kind in ("numeric", "group") for item in sheet.source.items) or sheet.has_question:
+        return False
+    numbers = _numbers_of(sheet)
+    return not numbers or (
+        numbers.shape[1] <= most_numeric and any(map(has_groups, numbers.annotations.values()))
     )
+
+
+def _numbers_of(sheet: Dataset) -> Table | None:
+    with suppress(Unreadable):
+        return sheet.table
+    return None

@@ -64,10 +64,8 @@ def recording_of(dataset: Dataset) -> list[str]:
         ]
         return [
             *_imports(dataset),
-            "from fourspaces.core.spikes.arrays import arrange_array",
-            "",
             f"file = core.open_source({_file(dataset)[0]})",
-            f"recording = {call('arrange_array', *parts, axes=dataset.array_axes)}",
+            f"recording = {call('core.arrange_array', *parts, axes=dataset.array_axes)}",
         ]
     sheet, code = dataset.sheet, _file(dataset)
     if sheet:
@@ -79,9 +77,7 @@ def recording_of(dataset: Dataset) -> list[str]:
     filled = dataset.offer.filled.keywords() if dataset.offer else {}
     return [
         *_imports(dataset, sheet),
-        "from fourspaces.core.spikes.api import read_recording",
-        "",
-        f"recording = {call('read_recording', *code, **answers, **filled, **cells)}",
+        f"recording = {call('core.read_recording', *code, **answers, **filled, **cells)}",
     ]
 
 

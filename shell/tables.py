@@ -47,7 +47,7 @@ def show(
             if not whole and not _start_of(table, _MOST_ROWS):
                 snippet.copy_button(as_csv(table, corner, delimiter="\t"), f"{session().page}-{name}")
         if start := _start_of(table, _MOST_ROWS):
-            text.aside(f"Showing {start}; the file has all.")
+            text.aside(f"Showing {start}. The CSV has them all.")
 
 
 def menu() -> DeltaGenerator:

@@ -9,7 +9,7 @@ from typing import Any, ParamSpec, TypedDict, TypeVar
 
 from ..errors import InputError
 
-STRAYS = ("refuse", "missing", "text")
+STRAYS = ("refuse", "missing", "below", "text")
 
 Parameters = ParamSpec("Parameters")
 Result = TypeVar("Result")
@@ -26,7 +26,7 @@ class Choices:
         separator: one character; " " is any run of spaces and tabs.
         decimal: "." or ",".
         strays: a word in a numeric column is refused ("refuse"), counts as missing ("missing", which
-            also covers Inf and short lines), or makes its column text ("text").
+            also covers Inf and short lines) or as below a detection limit ("below"), or makes its column text ("text").
         roles: by row number, column letter or range of either, one of "measurement", "name", "annotation" and
             "ignored": {"B:F": "annotation", "3": "ignored"}. They apply in order, after the choices above.
         pivot: in a long table, the text column whose entries become the columns.

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ..errors import InputError
-from ..readers.samples.api import _opened as opened
+from ..readers.samples.api import as_source
 from ..readers.samples.sheets import SampleSheet
 from ..readers.source import FileLike
 from .arranged import Arranged
@@ -59,9 +59,9 @@ def read_recording(
         by=columns,
         average=average,
     )
-    sheet = trials if trials is None or isinstance(trials, SampleSheet) else opened(trials).sample_sheet()
+    sheet = trials if trials is None or isinstance(trials, SampleSheet) else as_source(trials).sample_sheet()
     told = {**(answers or {}), **LOOK_FOR_SPIKES}
-    found = opened(source).recording(item, told, sheet, arrangement, separator=separator, decimal=decimal)
+    found = as_source(source).recording(item, told, sheet, arrangement, separator=separator, decimal=decimal)
     if not found:
         raise InputError("The file holds no spikes.")
     return found

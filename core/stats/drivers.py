@@ -113,7 +113,9 @@ def drivers(result: PCA, k: int = 5) -> Drivers:
         if found is None:
             unique.append(name)
     if (totals := _totals(result)) is not None:
-        tests.append((Factor("row totals", source="totals"), _correlations(totals, scores) ** 2, len(scores)))
+        tests.append(
+            (Factor("sample totals", source="totals"), _correlations(totals, scores) ** 2, len(scores))
+        )
 
     shares, p_values = np.empty((2, len(tests), scores.shape[1]))
     for index, (factor, share, count) in enumerate(tests):

@@ -16,7 +16,7 @@ from .reading import Survey
 
 MOST_ITEMS = 1_000
 _DECIMALS = {".": "point", ",": "comma"}
-_STRAYS = {"missing": "as gaps", "text": "as text"}
+_STRAYS = {"missing": "as gaps", "below": "as below a limit", "text": "as text"}
 _DOWN, _ACROSS, _FIXED = "rows", "columns", "one slice"
 _HALF = 135
 _WIDEST_LIST = 420

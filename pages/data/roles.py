@@ -105,7 +105,9 @@ def _cell(written: str, row: Span, column: Span, is_text_file: bool) -> str:
     )
     if row.count > 1 or column.count > 1:
         return f'<td class="fs-{role}">{"⋮" if row.count > 1 else "…"}</td>'
-    short = shorten(written, _WIDEST if role in ("name", "measurement") else _WIDEST // 2)
+    short = shorten(
+        written, _WIDEST if role == "measurement" or "name" in (row.role, column.role) else _WIDEST // 2
+    )
     # A stored number has no spelling to keep, and its last digits are rounding. Hovering shows them all.
     if not is_text_file and re.fullmatch(r"-?\d+\.\d{7,}(e[-+]\d+)?", written):
         short = number(float(written), digits=6)

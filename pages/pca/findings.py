@@ -7,6 +7,7 @@ from functools import partial
 import streamlit as st
 
 from fourspaces.core.phrases import percent, shorten
+from fourspaces.core.readers.samples.profiles import level_range
 from fourspaces.core.stats.drivers import correlation_with_totals, lone_variable
 from fourspaces.figures.style import ROW
 from fourspaces.shell import text
@@ -14,6 +15,8 @@ from fourspaces.shell.text import Words
 
 from . import preprocessing, steps
 from .fitted import Fitted
+
+_LEAST_ABUNDANCES = 100
 
 
 @dataclass(frozen=True)
@@ -33,7 +36,10 @@ def find_driver(fitted: Fitted) -> Driver | None:
     if lone := dataset.cached(lone_variable, result):
         remedies: dict[str, Callable[[], None]] = {}
         advice = "If it is an ID or a code, set it aside."
-        if result.options.scale is not True:
+        if _spans_decades(fitted):
+            remedies["Take logarithms"] = partial(steps.LOG.set, "ln1p")
+            advice = "Where some of many abundances are far the largest, logarithms let the others count."
+        elif result.options.scale is not True:
             remedies["Standardise"] = partial(steps.SCALE.set, "standardise")
             advice = "If its units make it large, standardise. " + advice
         column = int(result.variables[lone.variable])
@@ -42,12 +48,19 @@ def find_driver(fitted: Fitted) -> Driver | None:
         return Driver(f"is mostly “{shorten(lone.name, 20)}”", f"{supplies} {advice}", remedies)
     if fitted.is_bare or not (r := dataset.cached(correlation_with_totals, result)):
         return None
-    claim, follows = "follows the row totals", f"PC1 has a correlation of {r:.2f} with the row totals"
+    claim, follows = "follows the sample totals", f"PC1 has a correlation of {r:.2f} with the sample totals"
     if result.options.normalise:
         return Driver(claim, f"{follows}, even after normalising.")
     advice = f"{follows}. If those show only how much of each sample was measured, normalise."
     method = "total" if fitted.positions is None else "snv"
     return Driver(claim, advice, {"Normalise": partial(steps.NORMALISE.set, method)})
+
+
+def _spans_decades(fitted: Fitted) -> bool:
+    """As the levels of genes or proteins do, unless they have been logged or scaled."""
+    options, table = fitted.result.options, fitted.dataset.samples
+    is_raw = not (options.log or options.scale) and table.shape[1] >= _LEAST_ABUNDANCES
+    return is_raw and level_range(table.values.T) > 1
 
 
 def headline(fitted: Fitted, usual: list[Words], driver: Driver | None, components: list[int]) -> list[Words]:

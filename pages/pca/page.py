@@ -25,7 +25,6 @@ from . import (
     profiles,
     results,
     selection,
-    steps,
     subspaces,
 )
 from .fitted import Fitted
@@ -62,9 +61,6 @@ def render(dataset: Dataset) -> None:
     teaches, arranged = not dataset.is_private, dataset.arranged
     try:
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-            if arranged:
-                # Rates in bins of a second are whole numbers, but no counts of genes.
-                dataset.settings.setdefault("pca", {}).setdefault(steps.KIND.name, "measurements")
             if arranged or dataset.array:
                 with st.popover("Arrange"):
                     recording.controls(dataset)

@@ -34,7 +34,7 @@ def render(fitted: Fitted, components: list[int]) -> None:
     result, count = fitted.result, fitted.dataset.samples.shape[1]
     chosen = _chosen(result)
     if not len(chosen):
-        text.aside("Drag round points to list their rows.")
+        text.aside("Draw a loop around points to list their rows.")
         return
     with st.container(horizontal=True, vertical_alignment="center"):
         text.line(f"{counted(len(chosen), 'row')} selected, of {len(result.rows):,}.")

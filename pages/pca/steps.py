@@ -69,7 +69,8 @@ CENTRE = Switch("centre", "Centre", True, about="subtracts each variable's mean"
 
 def kind_control(dataset: Dataset) -> Kind:
     """Only a file is guessed at, so that a link or an example always means the same."""
-    is_guessed = dataset.is_private and not dataset.is_image
+    # Rates in bins of a second are whole numbers, but no counts of genes.
+    is_guessed = dataset.is_private and not (dataset.is_image or dataset.arranged)
     usual = dataset.cached(suggest_kind, dataset.samples) if is_guessed else "measurements"
     return controls.buttons(KIND.given(default=usual), help=_ABOUT_KINDS)
 

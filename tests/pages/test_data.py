@@ -141,7 +141,8 @@ def test_a_sample_sheet_joins_at_once_and_is_saved(order):
 def test_a_second_table_of_the_same_samples_is_no_sheet_and_one_that_does_not_fit_says_why():
     page = Page("pca").upload("lab.csv", LAB).upload("lab2.csv", LAB.replace(b"1.5", b"1.6"))
     assert page.dataset.name == "lab2.csv" and not any(one.sheet for one in page.session.workspace.datasets)
-    page.upload("sheet.csv", SHEET).click("Use it as the sample sheet of " + text.plain("lab.csv"))
+    assert "sheet.csv was not joined to lab2.csv" in page.upload("sheet.csv", SHEET).errors[0]
+    page.click("Use it as the sample sheet of " + text.plain("lab.csv"))
     assert "names like wt_1, wt_2 and 1 more, but the samples are a, b and 2 more" in page.errors[0]
 
 

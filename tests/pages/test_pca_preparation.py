@@ -70,7 +70,7 @@ def test_typed_counts_and_old_links_are_left_as_they_are():
 
 def test_totals_that_drive_pc1_are_named_and_cured_in_a_click():
     page = counts().set(kind="measurements")
-    assert "PC1 follows the row totals. PC1 and PC2 hold" in page.text
+    assert "PC1 follows the sample totals. PC1 and PC2 hold" in page.text
     assert "normalised by total" in press(page, "Normalise").text
     assert "follows" not in page.text
     assert "normalised by SNV" in press(spectra()[0], "Normalise").text
@@ -97,7 +97,7 @@ def test_drivers_open_for_a_lab_file_and_leave_out_names():
     assert "PC1 goes with drug" in page.text
     assert "nearly every row has its own value: tube." in page.text
     layout = page.scenes["drivers"].panes[0].figure["layout"]
-    assert layout["yaxis"]["ticktext"] == ["drug (2 groups)", "row totals"]
+    assert layout["yaxis"]["ticktext"] == ["drug (2 groups)", "sample totals"]
     assert page.set(tab="scree").report.count("&quot;name&quot;:&quot;drivers&quot;") == 1
 
 

@@ -28,8 +28,8 @@ def to_utf8(data: bytes) -> bytes:
     text = str(decoded or "")
     if decoded is None or text.count("\0", 0, 1000) > 20:
         raise InputError(
-            "The file is neither text nor in a format that can be read. "
-            "Export its table as CSV from the program that wrote it."
+            "The file is neither text in a Western or Unicode encoding, nor in a format that can be read. "
+            "Save its table as xlsx, or as CSV in UTF-8."
         )
     return (data if decoded.encoding == "utf_8" else text.encode()).removeprefix(codecs.BOM_UTF8)
 

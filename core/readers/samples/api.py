@@ -40,9 +40,9 @@ def read_samples(
     >>> table.annotations
     {'from names': ['wt', 'wt', 'ko', 'ko']}
     """
-    sheet = None if metadata is None else _opened(metadata).sample_sheet()
-    return _opened(source).reading(item, answers, **choices).samples(sheet)
+    sheet = None if metadata is None else as_source(metadata).sample_sheet()
+    return as_source(source).reading(item, answers, **choices).samples(sheet)
 
 
-def _opened(source: Any) -> Source:
+def as_source(source: Any) -> Source:
     return Source(source) if isinstance(source, Table) or is_pandas(source) else open_source(source)

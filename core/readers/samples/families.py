@@ -22,6 +22,12 @@ _MOST_CANDIDATES = 50
 _LIKE_SIZE = 0.75
 
 
+def counted_from_one(names: Sequence[str]) -> list[str]:
+    """The reader numbers a repeated name from its second use on. This numbers the first too."""
+    repeated = {name.removesuffix(" (2)") for name in names if name.endswith(" (2)")}
+    return [f"{name} (1)" if name in repeated else name for name in names]
+
+
 def numbered_runs(names: Sequence[str]) -> list[list[int]]:
     """The positions of each set of names that differ only in a number that counts up, or is all there is."""
     return [run for stem, run in _by_stem(names).items() if len(run) > 1 and _counts(stem, names, run)]
@@ -37,12 +43,13 @@ def numbered_sets(names: Sequence[str]) -> list[list[int]]:
 
 
 def last_number(name: str) -> float:
-    return float(_NUMBER.findall(name)[-1].replace(",", "."))
+    """1 for a name with none, which is the first of its kind."""
+    return float((_NUMBER.findall(name) or ["1"])[-1].replace(",", "."))
 
 
 def _by_stem(names: Sequence[str]) -> dict[str, list[int]]:
     places = defaultdict(list)
-    for place, name in enumerate(names):
+    for place, name in enumerate(counted_from_one(names)):
         stem, count = _NUMBER.subn("0", name)
         if count:
             places[stem].append(place)
@@ -59,7 +66,7 @@ def _counts(stem: str, names: Sequence[str], run: list[int]) -> bool:
 def affix_families(names: Sequence[str]) -> dict[str, dict[str, int]]:
     """For each first or last words that three names share, such as `Area …`, the rest of each with its position."""
     families: dict[str, dict[str, int]] = defaultdict(dict)
-    for place, name in enumerate(names if len(names) <= _MOST_FOR_AFFIXES else ()):
+    for place, name in enumerate(counted_from_one(names) if len(names) <= _MOST_FOR_AFFIXES else ()):
         for cut in list(_BREAK.finditer(name[:200]))[:20]:
             before, after = name[: cut.start()], name[cut.end() :]
             if before and after:
@@ -96,12 +103,16 @@ def parallel_families(names: Sequence[str], sizes: Array) -> dict[str, list[int]
         score = len(found) * len(samples), is_alike, len(samples)
         if len(found) > 1 and score > best_score:
             best, best_score = found, score
-    return best
+    # A sample that one family lacks stays in the others.
+    taken = {column for columns in best.values() for column in columns}
+    return {
+        affix: sorted({*columns, *({*families[affix].values()} - taken)}) for affix, columns in best.items()
+    }
 
 
 def replicate_groups(names: Sequence[str]) -> list[str] | None:
     """`wt_1, wt_2, ko_1, ko_2` → `wt, wt, ko, ko`. None unless most names fall into a few such groups."""
-    stems = [file_stem(name) for name in names]
+    stems = [file_stem(re.sub(r" \((\d+)\)$", r" \1", name)) for name in counted_from_one(names)]
     if len(set(stems)) < len(set(names)):  # The folders tell them apart, or the endings do.
         stems = [_FILE_ENDING.sub("", name).rpartition("/")[0] or name for name in names]
     ending = _shared_start([stem[::-1] for stem in stems])[::-1].lstrip("0123456789")
@@ -114,6 +125,12 @@ def replicate_groups(names: Sequence[str]) -> list[str] | None:
     return groups if is_few and 4 * grouped >= 3 * len(names) and len(set(names)) > len(sizes) else None
 
 
+def are_file_names(names: Sequence[str]) -> bool:
+    """Whether all hold the same ending, such as `.raw`, beside a number or a folder."""
+    endings = [set(re.findall(r"\.[A-Za-z]{1,5}\b", name)) for name in names if re.search(r"[\d/\\]", name)]
+    return len(endings) == len(names) > 0 and bool(set.intersection(*endings))
+
+
 def file_stem(name: str) -> str:
     """`runs/wt_1.sorted.bam` → `wt_1`. Any other name is itself."""
     stem = _FILE_ENDING.sub("", name)
@@ -121,10 +138,12 @@ def file_stem(name: str) -> str:
 
 
 def without_shared_words(names: list[str]) -> list[str]:
-    """`LFQ intensity wt_1` → `wt_1`, where what is left of each is still a name."""
-    shared = len(_shared_start(names).rpartition(" ")[0])
-    rests = [name[shared:].strip() for name in names]
-    return rests if all(len(rest) > 1 and re.search(r"[^\W\d_]", rest) for rest in rests) else names
+    """`LFQ intensity wt_1` and `wt_1 peak area` → `wt_1`, where what is left of each is still a name."""
+    start = len(_shared_start(names).rpartition(" ")[0])
+    end = len(_shared_start([name[::-1] for name in names]).rpartition(" ")[0])
+    rests = [name[start : len(name) - end].strip() for name in names]
+    is_named = all(len(rest) > 1 and re.search(r"[^\W\d_]", rest) for rest in rests)
+    return rests if is_named and len(set(rests)) == len(set(names)) else names
 
 
 def _shared_start(names: Sequence[str]) -> str:

@@ -9,10 +9,10 @@ import numpy as np
 from ...errors import Question
 from ...table import Side, Table
 from ..tables.headers import is_ordered
-from ..tables.headings import feature_noun, is_subject, is_unit
+from ..tables.headings import feature_noun, is_limit, is_subject, is_unit
 from ..tables.tabulate import Draft
-from .families import file_stem, last_number, numbered_runs, replicate_groups
-from .profiles import level_counts, level_shares
+from .families import are_file_names, last_number, numbered_runs, replicate_groups
+from .profiles import level_counts, level_range, level_shares
 
 SAMPLES = "samples"
 
@@ -39,7 +39,7 @@ def orientation(draft: Draft, columns: Sequence[int] | None = None) -> Verdict:
     if draft.samples_in:
         return Verdict.ROWS if draft.samples_in == "rows" else Verdict.COLUMNS
     table = draft.table if columns is None else draft.table.take_columns(np.array(columns))
-    if not table.column_labels or table.shape[1] < 3 or table.shape[0] < 2:
+    if not (table.column_labels or table.row_labels) or table.shape[1] < 3 or table.shape[0] < 2:
         return Verdict.USUAL
     signs = list(_signs(table, draft))
     down, across = signs.count("rows"), signs.count("columns")
@@ -70,16 +70,16 @@ def _signs(table: Table, draft: Draft) -> Iterator[Side]:
         stem = re.sub(r"\d.*", "", names[0]) if names and names[0][:2] == names[-1][:2] else ""
         if replicate_groups(names):
             yield side
-        if names and (is_subject(stem) or all(file_stem(name) != name for name in names)):
+        if names and (is_subject(stem) or are_file_names(names)):
             yield side
         if feature_noun(stem) or _is_axis(names, _LEAST_AXIS if side == "rows" else 3):
             yield other
-    if height > width and all(map(_ACCESSION.fullmatch, columns)):
+    if height > width and columns and all(map(_ACCESSION.fullmatch, columns)):
         yield "columns"
     if not feature_noun(corner) and any(map(has_groups, table.annotations.values())):
         yield "rows"
-    described = zip(lines.annotations, table.column_annotations.values(), strict=False)
-    if grouping := [row for row, cells in described if has_groups(cells)]:
+    described = zip(lines.annotations, table.column_annotations.items(), strict=False)
+    if grouping := [row for row, (title, cells) in described if has_groups(cells) and not is_limit(title)]:
         yield "columns"
         # Names of groups above the header may as well be those of kinds of measurement.
         if max(grouping) > (lines.name or 0):
@@ -91,6 +91,9 @@ def _signs(table: Table, draft: Draft) -> Iterator[Side]:
         yield "rows"
     elif is_long_list or (height >= max(8, width) and between_rows > 0.75 and between_columns < 0.1):
         yield "columns"
+        # Abundances of genes or compounds span powers of ten, as one thing measured again and again seldom does.
+        if between_rows > 0.5 and height >= 5 * width and level_range(table.values) > 1.5:
+            yield "columns"
 
 
 def _are_numbered(names: list[str]) -> bool:

@@ -1,19 +1,31 @@
 """Which family of columns holds the measurements, and which columns stand outside it."""
 
 import re
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
 from ...decisions import Kind
 from ...errors import Question
-from ...phrases import counted, listing, shorten
+from ...phrases import listing, shorten
 from ...table import Array, Table
 from ..tables.labels import DATE
 from ..tables.tabulate import Draft
+from .derived import sums_up
 from .families import affix_families, last_number, numbered_runs, numbered_sets, parallel_families
 from .findings import MOST_OPTIONS, Finding, first_options, roles_for, set_aside
 from .orientation import Verdict, orientation
-from .profiles import agreements, level_counts, log_sizes, whole_columns
+from .profiles import (
+    CONCORDANT,
+    agreements,
+    concordant_columns,
+    level_counts,
+    log_sizes,
+    share_samples,
+    some_rows,
+    whole_columns,
+)
 
 
 def measured_family(draft: Draft) -> Finding:
@@ -30,12 +42,11 @@ def _several_families(draft: Draft) -> Finding:
     members = sorted({column for family in families.values() for column in family})
     if np.ptp([sizes[family].mean() for family in families.values()]) <= 1:
         # Of like size, they may as well be groups of samples: `wt_1, wt_2, ko_1, ko_2`.
+        first, second, *_ = families.values()
         runs = numbered_runs([table.column_name(column) for column in members])
-        words = [word for affix in families for word in re.findall(r"\w+", affix.casefold())]
-        are_replicates = len(runs) in (len(families), len(members) // len(families)) and len({*words}) == len(
-            words
-        )
-        if are_replicates or table.shape[1] - len(members) < 2:
+        are_replicates = len(runs) in (len(families), len(members) // len(families))
+        is_paired = len(first) == len(second) and share_samples(table.values, first, second)
+        if not is_paired and (are_replicates or table.shape[1] - len(members) < 2):
             return None
     verdicts = {orientation(draft, family) for family in list(families.values())[:MOST_OPTIONS]}
     if not verdicts & {Verdict.COLUMNS, Verdict.OPEN}:
@@ -48,39 +59,85 @@ def _several_families(draft: Draft) -> Finding:
             families, key=lambda affix: (-round(np.median(sizes[families[affix]])), families[affix])
         )
     }
-    count = counted(len(next(iter(families.values()))), "column")
-    prompt = f"The table has {len(families)} families of {count} each. Which holds the measurements?"
+    prompt = f"The table has {len(families)} kinds of number for each sample. Which should be analysed?"
     return Question("columns", prompt, first_options(readings) | {"all columns": {}})
 
 
 def _one_family(draft: Draft) -> Finding:
-    """Outsiders beside a family of names, such as a gene's length beside samples or an age beside a spectrum."""
-    table = draft.table
-    names, width = table.column_labels or [], table.shape[1]
+    """Outsiders beside a family, such as a gene's length beside samples or an age beside a spectrum."""
+    names, values = draft.table.column_labels or [], draft.table.values
     numbered = sorted(column for run in numbered_sets(names) for column in run)
-    worded = [sorted(members.values()) for members in affix_families(names).values()]
-    family = max([numbered, *worded], key=len)
-    if len(family) == width or not names:
+    # A short start such as `IL` is part of a name, and says nothing about the other names.
+    families = [
+        sorted(members.values()) for affix, members in affix_families(names).items() if len(affix) > 5
+    ]
+    worded, concordant = max(families, key=len, default=[]), concordant_columns(values)
+    named = numbered if 4 * len(numbered) >= 3 * len(worded) else worded
+    if not names or len(named) == len(names):
         return None
-    verdict = orientation(draft, family if len(family) > 2 else None)
-    if len(family) < 3:
-        return _odd_first_columns(draft) if verdict in (Verdict.COLUMNS, Verdict.OPEN) else None
-    outsiders = [] if verdict is Verdict.COLUMNS else _unlike_measurements(names, table.values, numbered)
-    if outsiders:
-        family, is_sure = numbered, 2 * len(numbered) > width
-        if not is_sure and (4 * len(family) < width or not _is_bookkeeping(table, outsiders)):
-            return None
-    elif verdict in (Verdict.COLUMNS, Verdict.OPEN):
-        outsiders, is_sure = _unlike_samples(table.values, family), verdict is Verdict.COLUMNS
-    if not outsiders:
-        return None
-    ends = f"{shorten(names[family[0]], 24)} to {shorten(names[family[-1]], 24)}"
+    is_backed = len(named) > 2 and 2 * len({*named} & {*concordant}) >= len(concordant)
+    family = named if is_backed else concordant
+    verdict = orientation(draft, family) if family else Verdict.USUAL
+    found = None if verdict is Verdict.COLUMNS else _beside_measurements(draft, numbered, worded)
+    if found or verdict not in (Verdict.COLUMNS, Verdict.OPEN):
+        return found
+    span = _with_numbered_neighbours(names, family) if is_backed else family
+    outsiders = [column for column in range(len(names)) if not span[0] <= column <= span[-1]]
+    # One that rises and falls with the samples may be a sample with an odd name, unless it is their mean.
+    alike = (
+        {*concordant} & {*np.flatnonzero(agreements(values, span) > CONCORDANT).tolist()}
+        if concordant
+        else set()
+    )
+    rows = np.nan_to_num(some_rows(values)).clip(-1e150, 1e150)
+    doubtful = [at for at in outsiders if at in alike and not sums_up(rows[:, at], rows[:, span])]
+    is_sure = is_backed and verdict is Verdict.COLUMNS and not doubtful
+    return _outside(draft, span, outsiders, is_sure, doubtful) if outsiders else None
+
+
+def _beside_measurements(draft: Draft, numbered: list[int], worded: list[int]) -> Finding:
+    """Where the samples are rows, a numbered run decides, and words that most names share ask."""
+    table, width = draft.table, draft.table.shape[1]
+    if outsiders := _unlike_measurements(table.column_labels or [], table.values, numbered):
+        is_sure = 2 * len(numbered) > width
+        if is_sure or (4 * len(numbered) >= width and _is_bookkeeping(table, outsiders)):
+            return _outside(draft, numbered, outsiders, is_sure)
+    is_run = len(worded) >= max(5, 0.6 * width) and worded[-1] - worded[0] < len(worded)
+    if is_run and len(worded) > len(numbered) and orientation(draft, worded) is not Verdict.OPEN:
+        return _outside(draft, worded, sorted({*range(width)} - {*worded}), False)
+    return None
+
+
+def _outside(
+    draft: Draft, family: list[int], outsiders: list[int], is_sure: bool, doubtful: Sequence[int] = ()
+) -> Finding:
+    """The guess that sets the `outsiders` aside, or the question whether to. It offers to keep the `doubtful`."""
+    name = draft.table.column_name
+    ends = " to ".join(shorten(name(column), 24) for column in (family[0], family[-1]))
     guess = set_aside(draft, outsiders, Kind.OUTSIDERS, family=ends)
     if is_sure:
         return guess
-    prompt = f"The columns {ends} form a family, unlike {listing([names[at] for at in outsiders], 3)}."
-    readings = {f"only {ends}": guess.keywords, "all columns": {}}
-    return Question("columns", f"{prompt} Which are the measurements?", readings)
+    readings: dict[str, Mapping[str, Any]] = {f"only {ends}": guess.keywords}
+    if 0 < len(doubtful) < len(outsiders):
+        rest = roles_for(draft, {*outsiders} - {*doubtful}, "columns", "annotation")
+        readings[f"also {listing(list(map(name, doubtful)), 2)}"] = {"roles": rest}
+    prompt = f"The columns {ends} belong together, unlike {listing(list(map(name, outsiders)), 3)}."
+    return Question("columns", f"{prompt} Which should be analysed?", readings | {"all columns": {}})
+
+
+def _with_numbered_neighbours(names: list[str], family: list[int]) -> list[int]:
+    """A lone `blank_1` beside `wt_1, wt_2` is named as they are."""
+    first, last = family[0], family[-1]
+
+    def form(column: int) -> str | None:
+        found = re.search(r"([\W_][A-Z]?)\d+(\D*)$", names[column]) if 0 <= column < len(names) else None
+        return found and found[1] + found[2]
+
+    while form(first) and form(first - 1) == form(first):
+        first -= 1
+    while form(last) and form(last + 1) == form(last):
+        last += 1
+    return list(range(first, last + 1))
 
 
 def _is_bookkeeping(table: Table, columns: list[int]) -> bool:
@@ -89,20 +146,12 @@ def _is_bookkeeping(table: Table, columns: list[int]) -> bool:
     return has_dates or level_counts(table.values[:, columns]).min() < 2
 
 
-def _unlike_samples(values: Array, family: list[int]) -> list[int]:
-    """A sample with an odd name, such as `blank`, still rises and falls with the others and is of their size."""
-    sizes, agreement = log_sizes(values), agreements(values, family)
-    is_alike = agreement >= np.clip(np.median(agreement[family]) - 0.1, 0.5, 0.7)
-    is_alike &= (sizes >= np.median(sizes[family]) - 1.5) & (sizes <= sizes[family].max() + 0.3)
-    is_alike &= len(values) > 3
-    is_alike[family[0] : family[-1] + 1] = True
-    return np.flatnonzero(~is_alike).tolist()
-
-
 def _unlike_measurements(names: list[str], values: Array, family: list[int]) -> list[int]:
     """Beside a numbered run every other column is an outsider. `Pb206, Pb207, Pb208` is no such run."""
     if len(family) < 3 or 2 * len(family) <= family[-1] - family[0]:
         return []
+    if level_counts(values[:, family]).max() <= 2 < level_counts(values).max() and len(family) < 8:
+        return []  # The ticked boxes of one question
     outside = [*range(family[0]), *range(family[-1] + 1, len(names))]
     runs = numbered_runs(names)
     is_plain = not re.search(r"[^\W\d_]", names[family[0]])
@@ -112,22 +161,3 @@ def _unlike_measurements(names: list[str], values: Array, family: list[int]) -> 
     sizes, whole = log_sizes(values), whole_columns(values)
     low, high = sizes[family].min() - 1, sizes[family].max() + 1
     return [at for at in outside if not low <= sizes[at] <= high or (whole[at] and not whole[family].any())]
-
-
-def _odd_first_columns(draft: Draft) -> Finding:
-    """Where the names say nothing, leading columns that do not rise and fall with the rest."""
-    values = draft.table.values
-    if len(values) < 30 or not 3 < values.shape[1] <= 1_000:
-        return None
-    rest = list(range(values.shape[1] // 2, values.shape[1]))
-    agreement = agreements(values, rest)
-    odd = list(range(int((agreement >= agreement[rest].min() - 0.2).argmax())))
-    if not odd or agreement[rest].min() < 0.8:
-        return None
-    names = listing([draft.table.column_name(column) for column in odd], 3)
-    prompt = f"Most columns rise and fall together, but not {names}. Which are the measurements?"
-    readings = {
-        f"all but {names}": {"roles": roles_for(draft, odd, "columns", "annotation")},
-        "all columns": {},
-    }
-    return Question("columns", prompt, readings)

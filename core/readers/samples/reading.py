@@ -27,6 +27,7 @@ FROM_NAMES = "from names"
 _VERDICTS = {"rows": Verdict.ROWS, "columns": Verdict.COLUMNS}
 _MOST_COVARIANCES = 5_000
 _MOST_FROM_NAMES = 20_000
+_MOST_GROUPS = 40
 _GLIMPSED = 3
 _MOST_NAMED = 4
 
@@ -250,7 +251,7 @@ def _with_groups_from_names(table: Table) -> Table:
         table.row_labels and table.shape[0] <= _MOST_FROM_NAMES and FROM_NAMES not in table.annotations
     )
     groups = replicate_groups(table.row_labels or []) if is_offered else None
-    if not groups:
+    if not groups or len(set(groups)) > _MOST_GROUPS:
         return table
     codes = Key.of(groups).codes
     if any(np.array_equal(Key.of(cells).codes, codes) for cells in table.annotations.values()):

@@ -10,9 +10,10 @@ from ...errors import Question
 from ...phrases import listing
 from ...table import Table
 from ..tables.headers import header_question, is_ordered, numbering
-from ..tables.headings import is_covariate, is_discard_flag
+from ..tables.headings import is_covariate, is_discard_flag, is_limit
 from ..tables.tabulate import Draft
 from .codes import code_columns, identifier_columns
+from .derived import summary_columns, uncertainties
 from .families import numbered_runs
 from .findings import MOST_OPTIONS, Finding, Guess, quoted_column, roles_for, set_aside
 from .orientation import Verdict, orientation
@@ -23,6 +24,8 @@ from .tidy import long_table
 CODE = "code"
 
 _MOST_EDGE_ROWS = 10
+# As many as a plate has rows
+_MOST_FORMS = 16
 
 
 def numeric_names(draft: Draft) -> Finding:
@@ -76,7 +79,8 @@ def first_column(draft: Draft) -> Finding:
         steps = np.diff(first / 2)
         is_even = height >= 12 and np.ptp(steps) <= 0.05 * abs(steps[0])
         among_decimals = whole[0] and steps[0] > 0 and whole[1:].mean() <= 0.2
-        if (is_even and (whole[0] or table.column_labels)) or among_decimals:
+        is_axis = height >= 30 and np.abs(steps).max() < 1.5 * np.abs(steps).min()
+        if is_axis or (is_even and (whole[0] or table.column_labels)) or among_decimals:
             return guess
     sample = some_rows(first[:, None])[:, 0]
     is_serial = whole[0] and sample.min() >= 1_000 and len(np.unique(sample)) >= 0.85 * len(sample)
@@ -90,71 +94,66 @@ def first_column(draft: Draft) -> Finding:
     return Question("id", prompt, {"an ID": guess.keywords, "a measurement": {}})
 
 
-def summary_column(draft: Draft) -> Finding:
-    """A first or last column that is the sum or the mean of the others."""
+def class_codes(draft: Draft) -> Finding:
+    """The last or the first columns, if they hold a few whole values and every other column many more."""
     table = draft.table
-    if not table.column_labels or table.shape[1] < 4 or table.shape[0] < 4:
-        return None
-    values = np.nan_to_num(some_rows(table.values))
-    for column in (table.shape[1] - 1, 0):
-        stated, others = values[:, column], np.delete(values, column, axis=1)
-        if numbering(table.column_name(column)) or not 0 < np.abs(values).max() < 1e150 or not np.ptp(stated):
-            continue
-        error = min(np.abs(stated - found).max() for found in (others.sum(axis=1), others.mean(axis=1)))
-        # Rounding may explain a little, but far less than any one column differs by.
-        nearest = np.abs(others - stated[:, None]).mean(axis=0).min()
-        if error <= min(0.005 * np.abs(stated).mean(), 0.05 * nearest) and nearest:
-            return set_aside(draft, [column], Kind.SUMMARY_COLUMN)
-    return None
-
-
-def class_code(draft: Draft) -> Finding:
-    """A last or first column with a few whole values, beside columns that each have many more."""
-    table = draft.table
-    if table.shape[1] < 4 or table.shape[0] < 6 or orientation(draft) is Verdict.COLUMNS:
+    (height, width), names = table.shape, table.column_labels or []
+    if width < 4 or height < 6 or orientation(draft) is Verdict.COLUMNS:
         return None
     levels, whole = level_counts(table.values), whole_columns(table.values)
-    numbered = {column for run in numbered_runs((table.column_labels or [])[:2_000]) for column in run}
-    for column in (table.shape[1] - 1, 0):
-        is_few = 1 < levels[column] <= min(MOST_OPTIONS, table.shape[0] / 3)
-        is_alone = np.delete(levels, column).min() > 2 * levels[column]
-        if whole[column] and is_few and is_alone and column not in numbered:
-            prompt = f"{quoted_column(draft, column)} holds only {levels[column]} different whole numbers."
+    is_few = whole & (levels > 1) & (levels <= min(MOST_OPTIONS, height / 3))
+    is_few[[column for run in numbered_runs(names[:2_000]) for column in run]] = False
+    # A plot's or a subject's number may stand before the codes of a design.
+    starts_with_serial = int(whole[0] and is_few[1] and not is_few[0] and whole[2:].mean() < 0.5)
+    last = list(range(width - int(is_few[::-1].argmin()), width))
+    first = list(range(starts_with_serial + int(is_few[starts_with_serial:].argmin())))
+    for codes in (last, first):
+        rest = np.delete(levels, codes)
+        if codes and len(rest) > 2 and rest.min() > 2 * levels[codes][is_few[codes]].max():
+            named = listing([draft.column_name(column) for column in codes], 3)
             readings = {
-                "groups": {"roles": roles_for(draft, [column], "columns", "annotation")},
-                "a measurement": {},
+                "groups": {"roles": roles_for(draft, codes, "columns", "annotation")},
+                "measurements": {},
             }
-            return Question(CODE, f"{prompt} Do they stand for groups, or are they a measurement?", readings)
+            prompt = (
+                f"A few whole numbers repeat in {named}. Do they stand for groups, or are they measurements?"
+            )
+            return Question(CODE, prompt, readings)
     return None
 
 
 def leading_rows(draft: Draft) -> Finding:
-    """Rows of numbers that describe the samples, such as a dose above the genes."""
+    """Rows of numbers that describe the columns, such as a dose above the genes or a limit above the samples."""
     table = draft.table
     labels, lead = table.row_labels or [], min(_MOST_EDGE_ROWS, table.shape[0] // 3)
-    if not labels or not lead or orientation(draft) not in (Verdict.COLUMNS, Verdict.OPEN):
+    if not labels or not lead or not table.column_labels or table.shape[1] < 3:
         return None
-    rows = table.values[:200].T
-    whole, is_few = whole_columns(rows), 2 * level_counts(rows) <= table.shape[1]
-    are_coded = all(map(numbering, labels[lead:1_000])) and len(set(map(numbering, labels[lead:1_000]))) < 5
+    rows = table.values[:200, :1_000].T
+    whole, levels, sizes = whole_columns(rows), level_counts(rows), log_sizes(rows)
+    is_few = (levels > 1) & (2 * levels <= len(rows))
     among_decimals = whole & is_few & (whole[lead:].mean() < 0.2)
+    is_turned = orientation(draft) in (Verdict.COLUMNS, Verdict.OPEN)
+    forms = set(map(numbering, labels[lead:1_000]))
+    # Among samples, one with an odd name is still a sample, unless its numbers are of another size too.
+    is_apart = is_turned | (sizes > sizes[lead:].max() + 1)
+    is_lowest = (
+        np.nan_to_num(rows[:, :lead] > np.fmin.reduce(rows[:, lead:], axis=1)[:, None]).mean(axis=0) < 0.5
+    )
     is_odd = [
-        (are_coded and not numbering(label))
-        or (is_covariate(label) and (is_few[row] or among_decimals.any()))
+        (None not in forms and len(forms) <= _MOST_FORMS and not numbering(label) and is_apart[row])
+        or (is_covariate(label) and (among_decimals[row] or (is_turned and is_few[row])))
+        or (is_limit(label) and is_lowest[row])
         for row, label in enumerate(labels[:lead])
     ]
     if odd := np.flatnonzero(np.logical_and.accumulate(is_odd)).tolist():
         return set_aside(draft, odd, Kind.ANNOTATION_ROWS, side="rows")
-    odd = np.flatnonzero(
-        np.logical_and.accumulate(among_decimals[:lead] & rows[:, :lead].any(axis=0))
-    ).tolist()
-    if not odd:
+    if not (odd := np.flatnonzero(np.logical_and.accumulate(among_decimals[:lead])).tolist()):
         return None
     prompt = (
         f"A few whole numbers repeat along {listing([labels[row] for row in odd])}, unlike the other rows."
     )
     readings = {"groups": {"roles": roles_for(draft, odd, "rows", "annotation")}, "measurements": {}}
-    return Question("rows", f"{prompt} Are they groups or measurements?", readings)
+    return Question("rows", f"{prompt} Do they stand for groups, or are they measurements?", readings)
 
 
 def flagged_rows(draft: Draft) -> Finding:
@@ -197,10 +196,11 @@ RULES: tuple[Callable[[Draft], Finding], ...] = (
     named_codes,
     first_column,
     long_table,
-    summary_column,
-    measured_family,
-    class_code,
     leading_rows,
+    uncertainties,
+    summary_columns,
+    measured_family,
+    class_codes,
     flagged_rows,
     tally_rows,
 )

@@ -9,24 +9,32 @@ from ...decisions import Decision, Kind, decide
 from ...errors import InputError
 from ...phrases import counted, listing, shorten
 from ...table import Table, transpose
-from ..tables.labels import merge_case_variants, number_repeats
-from .families import file_stem
+from ..tables.headings import is_subject
+from ..tables.labels import is_naming, merge_case_variants, number_repeats
+from .families import file_stem, replicate_groups, without_shared_words
 
 _GAPS = {"NA", "N/A", "#N/A", "NaN", "nan"}
 _MOST_KEY_COLUMNS = 50
+_MOST_GROUPS = 12
 
 
 def _loosely(name: str) -> str:
-    """R turns `1-a` into `X1.a`, and people vary the letter case."""
-    return re.sub(r"[\W_]+", ".", re.sub(r"^X(?=\d)", "", name)).casefold()
+    """R turns `1-a` into `X1.a`, and people vary the letter case and pad numbers with zeros."""
+    return re.sub(r"[\W_]+", ".", re.sub(r"^X(?=\d)|(?<!\d)0+(?=\d)", "", name)).casefold()
 
 
-# Ways to compare two names, the strictest first.
-_SPELLINGS: tuple[Callable[[str], str], ...] = (
-    str,
-    _loosely,
-    lambda name: _loosely(file_stem(name)),
-    lambda name: _loosely(file_stem(name).rpartition(" ")[2]),
+def _number_alone(names: list[str]) -> list[str]:
+    """`S1, S2` → `1, 2`. Names that differ in more than one number stay."""
+    forms = {re.sub(r"\d+", "0", name, count=1) for name in names}
+    return [re.sub(r"\D*0*(\d+).*", r"\1", name) for name in names] if len(forms) == 1 else names
+
+
+# Ways to compare two lists of names, the strictest first.
+_SPELLINGS: tuple[Callable[[list[str]], list[str]], ...] = (
+    list,
+    lambda names: list(map(_loosely, names)),
+    lambda names: [_loosely(file_stem(name)) for name in without_shared_words(names)],
+    lambda names: [_loosely(file_stem(name.rpartition(" ")[2])) for name in names],
 )
 
 
@@ -73,27 +81,39 @@ class SampleSheet:
         """The column, or failing that the first row, that holds at least half of the names or of its own."""
         if not names:
             return None
-        for cells in (self.cells, transpose(self.cells)):
-            columns = list(enumerate(zip(*cells, strict=True)))[:_MOST_KEY_COLUMNS]
-            best: list[int | None] = []
-            best_key = best_count = 0
-            for spell in _SPELLINGS:
-                wanted = list(map(spell, names))
-                if len(set(wanted)) < len(set(names)):
-                    continue
-                for key, column in columns:
-                    places = {spell(cell): row for row, cell in enumerate(column) if cell}
-                    count = len(places.keys() & set(wanted))
-                    if count > best_count and 3 * len(places) > 2 * len(column):
-                        best, best_key, best_count = [places.get(name) for name in wanted], key, count
-            if best_count > 1 and 2 * best_count >= min(len(set(names)), len(cells) - 1):
-                return _match(cells, best, best_key)
+        for cells in (self._as_list(names), transpose(self.cells)):
+            columns = transpose(cells)[:_MOST_KEY_COLUMNS]
+            tries = [
+                (key, spell(list(names)), [*spell(column[:1]), *spell(column[1:])])
+                for spell in _SPELLINGS
+                for key, column in enumerate(columns)
+                if column[1:]
+            ]
+            if is_subject(cells[0][0]):  # A bare number names a sample only under such a heading.
+                tries.append((0, _number_alone(list(names)), columns[0]))
+            tries = [one for one in tries if len(set(one[1])) == len(set(names))]
+            key, wanted, given = max(
+                tries, key=lambda one: len({*one[1]} & {*one[2]} - {""}), default=(0, [], [])
+            )
+            count = len({*wanted} & {*given} - {""})
+            if count > 1 and 2 * count >= min(len(set(names)), len(cells) - 1):
+                return _match(cells, wanted, given, key)
         return None
+
+    def _as_list(self, names: Sequence[str]) -> list[list[str]]:
+        """The cells. If they list each group's samples under its name, then a row for each sample instead."""
+        columns = [[cell for cell in column[1:] if cell] for column in transpose(self.cells)]
+        listed = [name for column in columns for name in column]
+        if len(columns) < 2 or len(set(listed)) < len(listed) or not set(listed) <= set(names):
+            return self.cells
+        groups = zip(self.cells[0], columns, strict=True)
+        return [["sample", "group"], *([name, group] for group, column in groups for name in column)]
 
     def by_order(self, count: int) -> Match | None:
         if len(self.cells) - count not in (0, 1):
             return None
-        return _match(self.cells, list(range(len(self.cells) - count, len(self.cells))), None)
+        start = len(self.cells) - count
+        return Match(_heading(self.cells, start), self.cells[start:], list(range(count)), None)
 
     @property
     def names(self) -> list[str] | None:
@@ -125,6 +145,8 @@ def join(samples: Table, sheet: SampleSheet) -> Table:
         cells = _tidied(["" if row is None else found.body[row][column] for row in found.rows])
         if any(cells) and cells != samples.annotations.get(found.heading[column]):
             added[heading] = merge_case_variants(cells, decisions)
+    if found.key is None:
+        _check_order(samples, added)
     decisions += _decisions(samples, found, list(added))
     return replace(samples, annotations=added | samples.annotations, decisions=decisions)
 
@@ -135,21 +157,46 @@ def _has_gap(cells: list[list[str]]) -> bool:
     return not all(filled[filled.index(True) :][:2]) if any(filled) else False
 
 
+def _may_name(cells: list[str]) -> bool:
+    """Not so for groups, which a sheet may list too, nor for numbers, which match by chance."""
+    return (is_naming(cells) or len(set(cells)) > _MOST_GROUPS) and not all(map(str.isdigit, cells))
+
+
 def _naming_columns(samples: Table) -> list[list[str] | None]:
     others = list(samples.annotations.values())[:_MOST_KEY_COLUMNS]
-    return [samples.row_labels, *(cells for cells in others if not all(cell.isdigit() for cell in cells))]
+    return [samples.row_labels, *(cells for cells in others if _may_name(cells))]
 
 
-def _match(cells: list[list[str]], rows: list[int | None], key: int | None) -> Match:
-    """`rows` count from the first of the `cells`, which is a header unless it is some sample's."""
-    start = int(0 not in rows)
-    heading = [(start and name) or f"sheet column {at}" for at, name in enumerate(cells[0], 1)]
-    if key is not None:
-        rows_of: dict[str, list[str]] = {}
-        for row in cells[start:]:
-            if row[key] and rows_of.setdefault(row[key], row) != row:
-                raise InputError(f"The sample sheet has two different rows for “{shorten(row[key])}”.")
-    return Match(heading, cells[start:], [None if row is None else row - start for row in rows], key)
+def _heading(cells: list[list[str]], start: int) -> list[str]:
+    return [(start and name) or f"sheet column {at}" for at, name in enumerate(cells[0], 1)]
+
+
+def _match(cells: list[list[str]], wanted: list[str], given: list[str], key: int) -> Match:
+    """`given` has each row's name, spelt as the samples' are in `wanted`. The first row may be a header."""
+    start = int(given[0] not in wanted)
+    alike: dict[str, list[list[str]]] = {}
+    for name, row in zip(given[start:], cells[start:], strict=True):
+        alike.setdefault(name, []).append(row)
+    # Several rows for one sample, as for its lanes, become one that shows where they differ.
+    body = [
+        [" / ".join(dict.fromkeys(filter(None, column))) for column in transpose(rows)]
+        for rows in alike.values()
+    ]
+    places = {name: row for row, name in enumerate(alike) if name}
+    return Match(_heading(cells, start), body, [places.get(name) for name in wanted], key)
+
+
+def _check_order(samples: Table, added: dict[str, list[str]]) -> None:
+    """Groups that the samples' own names also tell must agree with them."""
+    told = [group.casefold() for group in replicate_groups(samples.row_labels or []) or ()]
+    for heading, cells in added.items() if told else ():
+        given = [cell.casefold() for cell in cells]
+        if set(given) == set(told) and given != told:
+            row = next(row for row, group in enumerate(given) if group != told[row])
+            raise InputError(
+                f"In order, the sample sheet gives {samples.row_name(row)} the {heading} “{shorten(cells[row])}”, "
+                "against its name. Add a column with the samples' names."
+            )
 
 
 def _tidied(cells: list[str]) -> list[str]:

@@ -7,7 +7,7 @@ import numpy as np
 from ...decisions import Decision
 from ...table import Indices
 from .grid import EMPTY, MISSING, WORD
-from .headers import header_question, is_numeric_header, is_one_short, numbering
+from .headers import has_group_titles, header_question, is_numeric_header, is_one_short, numbering
 from .headings import is_heading, is_unit
 from .row_profile import RowProfile, count
 
@@ -60,6 +60,8 @@ def find_header(
     if is_header:
         grouped = first - 1 in before and _is_group_row(profile, first - 1)
         return [first - 1] * grouped + [first], first + 1
+    if before.size and has_group_titles(profile.grid.text(profile.top + before[-1], profile.columns)):
+        return [int(before[-1])], int(before[-1]) + 1
     if is_header is None:
         profile.doubt = header_question(profile.top + first + 1)
     sparse = before[profile.data[before] & ~profile.wordy[before]]
@@ -77,10 +79,11 @@ def _is_units_row(profile: RowProfile, row: int) -> bool:
 def _annotation_rows(profile: RowProfile, rows: Indices, header: int | None) -> list[int]:
     """The first of these rows, down to a titled row of words that stands under rows of numbers."""
     lead, corner = rows[: min(_MOST_ANNOTATION_ROWS, len(rows) // 2)], profile.corner
-    titled = lead[np.logical_and.accumulate(profile.kinds[lead, corner] == WORD)]
+    starts = (profile.kinds[lead] != EMPTY).argmax(axis=1)
+    titled = lead[np.logical_and.accumulate(profile.kinds[lead, starts] == WORD)]
     columns = profile.columns[profile.numeric & (np.arange(len(profile.columns)) > corner)]
     names = [] if header is None else profile.grid.text(profile.top + header, columns)
-    titles = profile.grid.text(profile.top + titled, profile.columns[corner])
+    titles = profile.first_text(titled)
     below = set(map(numbering, profile.first_text(rows[len(titled) // 2 + 1 :][-100:]))) - {None}
     last = 0
     for place, (row, title) in enumerate(zip(titled.tolist(), titles, strict=True), 1):

@@ -1,6 +1,7 @@
 """Header rows → column names, and whether a row of numbers is a header."""
 
 import re
+from collections import Counter
 
 import numpy as np
 
@@ -134,13 +135,22 @@ def column_names(grid: Grid, header: int, above: list[int], rows: Indices) -> li
     """The header's names. Where they repeat, the group names above them are put in front."""
     names = header_texts(grid, header, rows)
     if header - 1 in above:
-        given = [name for name in names if name]
-        repeats, group = len(set(given)) < len(given), ""
+        uses, group = Counter(names), ""
         for column, upper in enumerate(header_texts(grid, header - 1, rows)):
             if upper or header - 1 in grid.merged:  # Without real ranges, a blank continues its group.
                 group = shorten(upper, 100)
             if not names[column]:
                 names[column] = upper
-            elif repeats and upper != names[column]:
+            elif uses[names[column]] > 1 and upper != names[column]:
                 names[column] = f"{group} {names[column]}".strip()
+    elif has_group_titles(names):
+        group = ""
+        names = [group := name or group for name in names]
     return names
+
+
+def has_group_titles(texts: list[str]) -> bool:
+    """Whether titles stand at even steps with blanks between, as merged cells are saved."""
+    titled = [column for column, text in enumerate(texts) if text and column]
+    steps = set(np.diff([*titled, len(texts)]).tolist())
+    return len(titled) > 1 and len(steps) == 1 and steps != {1}

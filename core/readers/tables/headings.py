@@ -32,7 +32,7 @@ _FEATURES = {
     "wavenumbers": r"^(wavenumber|wellenzahl|raman shift|cm 1$)",
     "analytes": r"^analyt",
     "compounds": r"^compound",
-    "measurements": r"^(element|oxide|feature|variable|parameter|measure(?!d)|item|question|merkmal"
+    "measurements": r"^(element|oxide|feature|variable|parameter|target|assay|measure(?!d)|item|question|merkmal"
     r"|m/z|probe ?set|id ref)",
 }
 _PERSON = re.compile(rf"({_SUBJECT}|cell|barcode|student|person|respondent|proband|amostra|campione)s?( .*)?")
@@ -91,6 +91,17 @@ def is_subject(label: str) -> bool:
 
 def is_covariate(label: str) -> bool:
     return bool(_COVARIATE.fullmatch(words(label)))
+
+
+def is_limit(label: str) -> bool:
+    """A row of detection limits."""
+    return bool(re.fullmatch(r"l?lo[dq]|l[dq]|m?dl|nwg|bg|.*(limit|grenze|límite).*", words(label)))
+
+
+def is_uncertainty(label: str) -> bool:
+    return bool(
+        re.search(r"\b(err(or|eur)?|r?sd|sem?|std|stdev|cv|unc\w*|fehler|[12] ?(se?|σ))\b|±", words(label))
+    )
 
 
 def is_discard_flag(label: str) -> bool:

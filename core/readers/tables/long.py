@@ -1,5 +1,6 @@
 """Long (tidy) tables: repeated keys beside one column of values, and the matrix that they spell out."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -10,6 +11,7 @@ from ...errors import InputError
 from ...limits import check_cells
 from ...phrases import listing
 from ...table import Indices, Table
+from .headings import feature_noun, is_subject
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,8 +56,18 @@ def primary_keys(keys: Mapping[str, Key], kept: str | None = None) -> list[str]:
         return len(Key.joint([keys[name] for name in names]).levels) if names else 0
 
     needed = combinations(found)
-    # Of two that say the same, the first stays.
-    for name in sorted(found, key=lambda name: (len(keys[name].levels), -list(keys).index(name))):
+
+    def worth(name: str) -> tuple[bool, int, bool, int]:
+        """Words name things better than numbers do. Of two that say the same, the first stays."""
+        is_text = bool(re.search(r"[^\d\s.,+-]", str(keys[name].levels[0])))
+        return (
+            is_text,
+            len(keys[name].levels),
+            bool(feature_noun(name) or is_subject(name)),
+            -found.index(name),
+        )
+
+    for name in sorted(found, key=worth):
         rest = [other for other in found if other != name]
         if name != kept and combinations(rest) == needed:
             found = rest

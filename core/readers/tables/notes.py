@@ -29,8 +29,7 @@ def _row_decisions(plan: "Plan") -> Iterator[Decision]:
         yield decide(Kind.HEADER, [header + 1])
     given = [span for span, _ in spans_of(plan.given.roles, "rows")]
     if more := [row for row in plan.layout.lines.annotations if not any(row in span for span in given)]:
-        starts = [grid.describe(row, plan.numeric[0]) for row in more]
-        yield decide(Kind.MORE_HEADER_ROWS, [row + 1 for row in more], starts=starts)
+        yield decide(Kind.MORE_HEADER_ROWS, [row + 1 for row in more])
 
 
 def _header_as_data(plan: "Plan", header: int) -> list[dict[str, Any]]:

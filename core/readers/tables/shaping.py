@@ -135,6 +135,10 @@ def _without_strays(table: Table, problems: NDArray[np.bool_], draft: Draft, cho
     if choices.strays == "missing":
         decisions = [*table.decisions, decide(Kind.STRAYS_AS_GAPS, cells, count=total, first=where)]
         return replace(table, values=np.where(problems, np.nan, table.values), decisions=decisions)
+    if choices.strays == "below" and not np.isinf(table.values[problems]).any():
+        below = problems if table.below_limit is None else problems | table.below_limit
+        decision = decide(Kind.STRAYS_BELOW_LIMIT, cells, count=total, first=where)
+        return replace(table, below_limit=below, decisions=[*table.decisions, decision])
     others = f" There are {total:,} such cells." if total > 1 else ""
     readings = {"read as gaps": {"strays": "missing"}}
     if np.isinf(table.values[row, column]):
@@ -143,7 +147,11 @@ def _without_strays(table: Table, problems: NDArray[np.bool_], draft: Draft, cho
     raise Question(
         "strays",
         f"The entry in {where} is not a number, but its column holds numbers.{others}",
-        readings | {"read such columns as text": {"strays": "text"}},
+        readings
+        | {
+            "read as below a detection limit": {"strays": "below"},
+            "read such columns as text": {"strays": "text"},
+        },
         "Correct it, read stray words as gaps or as text, or choose another header row or cell range.",
     )
 

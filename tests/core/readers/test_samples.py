@@ -15,7 +15,7 @@ from fourspaces.core.readers.samples.families import replicate_groups
 
 # The option that gives the expected reading, for each question that a reference file may raise.
 ANSWERS = {
-    "fmri_long.csv": {"across": "each timepoint"},
+    "fmri_long.csv": {"across": "a column for each timepoint"},
     "proteinGroups.txt": {"columns": "Reporter intensity corrected …"},
     "wdbc.data": {"code": "groups"},
     "uci_id_and_class.data": {"code": "groups"},
@@ -134,18 +134,62 @@ def test_samples_in_columns_are_found_in_any_language(names):
 
 def test_one_sign_alone_asks_and_a_sheet_settles_it():
     names = ["Leber", "Herz", "Niere", "Lunge", "Milz", "Haut"]
-    text = csv(pd.DataFrame(counts(), words(400), names), index=True)
+    text = csv(pd.DataFrame(np.log1p(counts()), words(400), names), index=True)
     assert (asked(text).name, asked(text).options) == ("samples", ("rows", "columns"))
     assert read(text, answers={"samples": "rows"}).shape == (400, 6)
     assert read(text, "Organ;Art\n" + "".join(f"{name};{name[0]}\n" for name in names)).row_labels == names
     assert asked(text, answers={"samples": "sideways"}).name == "samples"
 
 
-def test_a_sample_with_an_odd_name_stays_and_a_sum_goes():
+def test_a_sample_with_an_odd_name_is_asked_about_and_a_sum_or_mean_goes():
     values = counts(columns=7)
     frame = pd.DataFrame(values, words(400), ["pool", *(f"{g}_{k}" for g in "ab" for k in (1, 2, 3))])
-    table = read(csv(frame.assign(Gesamt=values.sum(axis=1)), index=True, index_label="gene"))
+    text = csv(frame.assign(Gesamt=values.sum(axis=1)), index=True, index_label="gene")
+    assert_array_equal(read(text, answers={asked(text).name: "all columns"}).values, values.T)
+    frame["pool"] = values[:, 1:].mean(axis=1).round(2)
+    frame.insert(1, "p", np.random.default_rng(0).random(400))
+    assert_array_equal(read(csv(frame, index=True)).values, values[:, 1:].T)
+
+
+def test_samples_are_found_by_their_numbers_where_the_names_say_nothing():
+    values, rng = counts(), np.random.default_rng(0)
+    frame = pd.DataFrame({"mz": rng.uniform(100, 900, 400), "p": rng.random(400)})
+    frame = frame.join(pd.DataFrame(values, columns=["Hoja", "Flor", "Tallo", "Raíz", "Fruto", "Yema"]))
+    table = read(csv(frame), answers={"columns": asked(csv(frame)).options[0], "samples": "columns"})
     assert_array_equal(table.values, values.T)
+    assert_array_equal(read(csv(pd.DataFrame(values, words(400)), index=True, header=False)).values, values.T)
+
+
+def test_means_and_errors_beside_measurements_are_set_aside():
+    values = np.random.default_rng(0).uniform(5, 50, (9, 6)).round(2)
+    blocks = [np.c_[part, part.mean(axis=1), part.std(axis=1, ddof=1)] for part in np.hsplit(values, 2)]
+    frame = pd.DataFrame(np.hstack(blocks).round(3), columns=words(10))
+    assert_array_equal(read(csv(frame)).values, values)
+    frame = pd.DataFrame(values, columns=["Cu", "Cu Error", "Zn", "Zn Error", "Pb", "Pb Error"])
+    assert read(csv(frame)).column_labels == ["Cu", "Zn", "Pb"]
+
+
+def test_a_design_is_asked_about_and_a_row_of_limits_is_no_sample():
+    values = np.random.default_rng(0).uniform(5, 50, (12, 4)).round(2)
+    frame = pd.DataFrame(values, [f"E{k}" for k in range(12)], list("pqrs"))
+    text = csv(pd.concat([pd.DataFrame([[0.1, 0.5, 0.5, 1]], ["LQ"], frame.columns), frame]), index=True)
+    assert_array_equal(read(text).values, values)
+    frame.insert(0, "Bloco", [1, 2, 3] * 4)
+    frame.insert(0, "Tratamento", np.repeat([1, 2, 3, 4], 3))
+    assert_array_equal(read(csv(frame), answers={asked(csv(frame)).name: "groups"}).values, values)
+
+
+@pytest.mark.parametrize("header", [",wt,,,ko,,", ",wt,wt,wt,ko,ko,ko"])
+def test_prisms_group_titles(header):
+    text = header + "\nIL6,1.5,2,3,4,5,9\nTNF,7,5,3.5,1,2,2\nIFN,3,3,4,8.5,9,7\n"
+    table = read(text, answers={asked(text).name: "columns"})
+    assert table.annotations == {"from names": ["wt"] * 3 + ["ko"] * 3}
+
+
+def test_a_word_can_mean_below_the_limit():
+    text = SAMPLES.replace("0.5", "n.n.")
+    table = read(text, answers={asked(text).name: "read as below a detection limit"})
+    assert np.argwhere(table.below_limit).tolist() == [[2, 0]]
 
 
 @pytest.mark.parametrize("form", ["{quantity} {sample}", "{sample}_{quantity}", "{quantity}: {sample}"])
@@ -203,7 +247,7 @@ def test_a_long_table_is_pandas_pivot(seed):
     wide = pd.DataFrame(rng.normal(size=(8, 5)), words(8, seed), words(5, 9)).rename_axis("Tier")
     long = wide.reset_index().melt("Tier", var_name="Stoff").sample(frac=0.9, random_state=seed)
     long.insert(1, "Gewicht", long["Tier"].map(dict(zip(wide.index, range(20, 28), strict=True))))
-    table = read(csv(long), answers={"across": "each Stoff"})
+    table = read(csv(long), answers={"across": "a column for each Stoff"})
     expected = long.pivot(index="Tier", columns="Stoff", values="value")
     assert_array_equal(table.values, expected.loc[table.row_labels, table.column_labels])
     assert table.annotations["Gewicht"] == [str(20 + wide.index.get_loc(name)) for name in table.row_labels]
@@ -235,7 +279,7 @@ def test_repeats_in_a_long_table_are_averaged_only_when_asked():
         f"{s},{g},{k + r}.5\n" for k, s in enumerate("abc") for g in "xy" for r in (0, 2)
     )
     assert asked(text).name == "across"
-    table = read(text, answers={"across": "each gene"})
+    table = read(text, answers={"across": "a column for each gene"})
     assert table.values[:, 0].tolist() == [1.5, 2.5, 3.5] and Kind.REPEATS_AVERAGED in kinds(table)
 
 
@@ -278,6 +322,21 @@ def test_ways_to_write_a_sample_sheet(sheet):
     assert (found["diet"], found["age"]) == (["chow", "chow", "high fat", "high fat"], list("1234"))
 
 
+@pytest.mark.parametrize(
+    "sheet",
+    [
+        "sample,lane,group\nS3,1,b\nS3,2,b\nS1,1,a\nS1,2,a\nS2,1,a\nS10,1,b\n",
+        "Probe;group\nS10;b\nS03;b\nS02;a\nS01;a\n",
+        "sample,group\n10,b\n3,b\n2,a\n1,a\n",
+        "a,b\nS1,S10\nS2,S3\n",
+    ],
+)
+def test_a_sheet_may_repeat_pad_or_list_its_names(sheet):
+    assert read(GENES.replace("wt_1,wt_2,ko_1,ko_2", "S1,S2,S3,S10"), sheet).annotations["group"] == list(
+        "aabb"
+    )
+
+
 def test_unmatched_names_are_listed():
     table = read(SAMPLES, "name,diet\na-1,x\nb-1,x\nc-1,y\ne-1,y\n")
     assert table.annotations["diet"] == ["x", "x", "y", ""]
@@ -290,9 +349,9 @@ def test_unmatched_names_are_listed():
 @pytest.mark.parametrize(
     ("text", "sheet", "cause"),
     [
-        (SAMPLES, "name,diet\np,x\nq,x\nr,y\ns,y\n", "names like p, q"),
+        (SAMPLES, "name,diet\np,u\nq,u\nr,v\ns,v\n", "names like p, q"),
         (SAMPLES, "diet\nx\nx\n", "2 rows .* 4 samples"),
-        (SAMPLES, "name,diet\na-1,x\nb-1,x\nc-1,y\nd-1,y\na-1,y\n", "two different rows for “a-1”"),
+        (GENES, "type\nko\nko\nwt\nwt\n", "gives wt_1 the type “ko”, against its name"),
         (GENES, "gene,kind\nabc,x\ndef,x\nghi,y\n", "those of the measurements"),
     ],
 )

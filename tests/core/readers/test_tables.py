@@ -298,7 +298,13 @@ def test_guesses_and_preview_survive_a_refusal():
 
 def test_what_is_left_out_is_said():
     notes = " ".join(read("Title\nid,a,b,c\ns1,1,x,\ns2,2,y,\ns3,3,4,\nTotal,6,,\n").notes)
-    for fact in ("table: 1.", "others: Total", "Row 2 holds the column names", "C3 (“x”)", "no values: c"):
+    for fact in (
+        "table: row 1.",
+        "others: Total",
+        "Row 2 holds the column names",
+        "C3 (“x”)",
+        "no values: c",
+    ):
         assert fact in notes
 
 

@@ -38,7 +38,7 @@ NAMED = {
     "SPC": b"\x80K\0\x80\x10\x07\0\0",
     "JCAMP": b"##TITLE=x\n##XYDATA=(X++(Y..Y))\n400 1 2 3\n403 4 5 6\n",
     "reads": b"@r1\nACGT\n+\nIIII\n",
-    "Export its table as CSV": bytes(range(128, 256)) + bytes(99),
+    "as CSV in UTF-8": bytes(range(128, 256)) + bytes(99),
 }
 
 

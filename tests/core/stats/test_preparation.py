@@ -46,7 +46,7 @@ def test_cachexia_as_concentrations(shared):
     result = pca(frame, **options)
     assert_allclose(result.explained[:3], answers["explained_ln_standardised"], rtol=1e-10)
     found = drivers(result)
-    assert found.names == ["Muscle loss (2 groups)", "row totals"]
+    assert found.names == ["Muscle loss (2 groups)", "sample totals"]
     assert found.shares[0, 0] == pytest.approx(answers["pc1_eta2_ln_standardised"], rel=1e-10)
     by_total = pca(frame, **options, normalise="total")
     assert_allclose(by_total.explained[:3], answers["explained_total_ln_standardised"], rtol=1e-10)
