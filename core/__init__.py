@@ -9,11 +9,13 @@ from .linalg.exact import Reduction, Step, row_reduce
 from .linalg.solve import ExactSolution, Solution, solve
 from .linalg.subspaces import Subspace, Subspaces, subspaces
 from .linalg.svd import SVD, svd
+from .neural.alignment import Alignment, alignment_index
 from .neural.analysis import NeuralAnalysis
 from .neural.arranging import DecoderOffer, decoder_offers
 from .neural.columns import Parts, split_columns
+from .neural.comparison import ActivityComparison, compare_activity
 from .neural.controls import Control, random_subspace_control, rotation_control, surrogate_control
-from .neural.decoder import FittedDecoder, PenaltyCurve, fit_decoder
+from .neural.decoder import FittedDecoder, PenaltyCurve, RankCurve, fit_decoder
 from .neural.pipeline import analyse_activity
 from .neural.settings import NeuralSettings
 from .neural.tuning import Tuning, tuning_ratio
@@ -58,6 +60,8 @@ from .table import Table
 __all__ = [
     "PCA",
     "SVD",
+    "ActivityComparison",
+    "Alignment",
     "Arranged",
     "Biplot",
     "Choices",
@@ -87,6 +91,7 @@ __all__ = [
     "ProjectedRows",
     "ProjectedVariables",
     "Question",
+    "RankCurve",
     "Reduction",
     "Solution",
     "Source",
@@ -97,10 +102,12 @@ __all__ = [
     "Table",
     "ToolResult",
     "Tuning",
+    "alignment_index",
     "analyse_activity",
     "arrange_array",
     "bin_spikes",
     "biplot",
+    "compare_activity",
     "covariance_route",
     "critical_values",
     "decoder_offers",

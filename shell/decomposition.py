@@ -1,6 +1,7 @@
 """What the three linear-algebra pages share: the rows they use, the decomposition, and the slice drawn."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -10,6 +11,7 @@ from fourspaces.core import InputError, Table, subspaces, svd_seconds
 from fourspaces.core.linalg.slices import DRAWABLE, Directions, Slice, default_directions, slice_along
 from fourspaces.core.linalg.subspaces import Subspaces
 from fourspaces.core.phrases import counted
+from fourspaces.core.stats.detection import known_values
 from fourspaces.figures.numbers import indexed, number, shape_text
 
 from . import controls
@@ -31,9 +33,18 @@ LEFT_NULL_DIRECTIONS = Several[int]("left-null", "Left null directions", about=_
 
 def complete(dataset: Dataset) -> tuple[Table, str]:
     """The matrix without its rows that have gaps, and a sentence saying so if there were any."""
-    table = dataset.cached(Table.complete_rows, dataset.table)
+    table = dataset.cached(_complete, dataset.table)
     dropped = dataset.table.shape[0] - table.shape[0]
-    return table, f"Left out: {counted(dropped, 'row')} with gaps." if dropped else ""
+    notes = [f"Left out: {counted(dropped, 'row')} with gaps."] if dropped else []
+    if dataset.table.below_limit is not None:
+        notes.append("Entries below the limit count as half their column's smallest.")
+    return table, " ".join(notes)
+
+
+def _complete(table: Table) -> Table:
+    if table.below_limit is not None:
+        table = replace(table, values=known_values(table), below_limit=None)
+    return table.complete_rows()
 
 
 def is_slow(table: Table) -> bool:

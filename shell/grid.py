@@ -10,7 +10,7 @@ from fourspaces.core.limits import MAX_EXACT_CELLS
 
 from . import editing, text
 from .dataset import Dataset, Unreadable
-from .origins import Cells, Origin, Typed
+from .origins import Cells, File, Origin, Typed
 from .session import session
 
 _MAX_COLUMNS = 50
@@ -146,6 +146,7 @@ def _origin(dataset: Dataset, cells: list[list[str]]) -> Origin:
         # Measured numbers do not become exact by passing through the grid.
         None if old.entries else precisions,
         dataset.is_private,
+        dataset.origin if isinstance(dataset.origin, File) else getattr(dataset.origin, "original", None),
     )
     entries = editing.bare_entries(origin.table())
     return Typed(editing.aligned(entries)) if entries and not dataset.is_private else origin

@@ -58,7 +58,10 @@ class Typed(Struct, frozen=True, tag="typed", omit_defaults=True):
 
 
 class Cells(Struct, frozen=True, tag="cells"):
-    """A table as it was edited in the grid. `precisions` is None for typed entries, which are exact."""
+    """A table as it was edited in the grid. `precisions` is None for typed entries, which are exact.
+
+    `original` is the file that it is a copy from, if any.
+    """
 
     name: str
     cells: list[list[str]]
@@ -67,6 +70,7 @@ class Cells(Struct, frozen=True, tag="cells"):
     annotations: dict[str, list[str]]
     precisions: list[list[float]] | None
     is_private: bool
+    original: "File | None" = None
 
     def table(self) -> Table:
         table = parse_cells(self.cells)

@@ -34,7 +34,7 @@ def _rename(dataset: Dataset, old: Table, new: Table) -> Iterator[str]:
     for page, stored in dataset.settings.items():
         for name, text in list(stored.items()) if page in session().pages else ():
             setting = settings.find(page, name)
-            if type(setting) is not settings.Names or not text:
+            if type(setting) is not settings.Names or not (setting.of_samples and text):
                 continue
             before, after = (axes_of(table)[setting.side] for table in (old, new))
             if not before.places.keys().isdisjoint(after.places):

@@ -123,6 +123,10 @@ def decode(text: bytes | str) -> Saved:
     for record in saved.datasets if saved.version == 1 else ():
         if isinstance(record.origin, File):  # Version 1 took no file for counts.
             record.settings.setdefault("pca", {})["kind"] = "measurements"
+        # An array's axes and times now hold on every page.
+        own = record.settings.get("potent-null", {})
+        for name in own.keys() & {"axes", "time", "unit", "bin"}:
+            record.settings.setdefault("", {})[name] = own.pop(name)
     return saved
 
 
@@ -130,7 +134,17 @@ def pin_items(saved: Saved, files: Mapping[str, bytes]) -> None:
     """With no item named, version 1 took the largest single array, where now a group or a declared one comes first."""
     held = {record.origin: files[record.id] for record in saved.datasets if record.id in files}
     for record in saved.datasets if saved.version == 1 else ():
-        if record.item is None and isinstance(record.origin, File) and record.origin in held:
+        # The potent and null page took the group even then.
+        is_neural = "potent-null" in record.settings or (saved.page, saved.shown) == (
+            "potent-null",
+            record.id,
+        )
+        if (
+            not is_neural
+            and record.item is None
+            and isinstance(record.origin, File)
+            and record.origin in held
+        ):
             with suppress(InputError):
                 source = IsolatedSource(held[record.origin])
                 arrays = [item for item in source.items if item.kind in ("numeric", "frame")]

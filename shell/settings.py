@@ -22,7 +22,7 @@ from fourspaces.core.names import Axis
 from fourspaces.core.phrases import shorten
 from fourspaces.core.table import Array
 
-from .dataset import Dataset
+from .dataset import Dataset, axes_of
 from .session import Session, session
 
 K = TypeVar("K")
@@ -223,10 +223,14 @@ class Text(Setting):
 
 @dataclass(frozen=True)
 class Names(Setting):
-    """Some "rows" or "columns". They are stored and typed by name, and a link holds their positions."""
+    """Some "rows" or "columns". They are stored and typed by name, and a link holds their positions.
+
+    They are those of the dataset's samples, or else of its matrix with no role guessed.
+    """
 
     side: str = "rows"
     default: Sequence[int] = ()
+    of_samples: bool = True
 
     @property
     def values(self) -> str:
@@ -234,7 +238,14 @@ class Names(Setting):
 
     @property
     def axis(self) -> Axis:
-        return session().dataset.axis(self.side)
+        return self._axis_of(session().dataset)
+
+    def _axis_of(self, dataset: Dataset) -> Axis:
+        return (
+            dataset.axis(self.side)
+            if self.of_samples
+            else dataset.cached(axes_of, dataset.as_given.table)[self.side]
+        )
 
     def get(self, skip_unknown: bool = False) -> list[int]:
         """Positions from 0, ascending. A name that the matrix lacks is refused, or else skipped."""
@@ -254,11 +265,11 @@ class Names(Setting):
         self.set(self.axis.describe(sorted(positions)))
 
     def to_link(self, text: str, dataset: Dataset) -> str:
-        axis = dataset.axis(self.side)
+        axis = self._axis_of(dataset)
         return Axis(axis.size).describe(sorted(axis.select(text, skip_unknown=True))).replace(" ", "")
 
     def from_link(self, text: str, dataset: Dataset) -> str:
-        axis = dataset.axis(self.side)
+        axis = self._axis_of(dataset)
         try:
             return axis.describe(axis.positions(text))
         except InputError:

@@ -32,6 +32,7 @@ class ColumnList(Names):
     """Some columns of `among`, since the activity's table need not be the dataset's matrix."""
 
     side: str = "columns"
+    of_samples: bool = False
     among: Axis | None = None
 
     @property

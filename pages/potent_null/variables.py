@@ -164,11 +164,10 @@ def _matrix(dataset: Dataset) -> Loaded:
 
 def _edited_from(dataset: Dataset) -> Dataset | None:
     """The open file whose matrix this is a copy of, if it has other variables."""
-    files = [
-        one for one in session().workspace.datasets if one.data and f"{one.name}, edited" == dataset.name
-    ]
+    original = dataset.origin.original if isinstance(dataset.origin, Cells) else None
+    files = [one for one in session().workspace.datasets if one.data and one.origin == original]
     with suppress(Unreadable):
-        if isinstance(dataset.origin, Cells) and len(files) == 1 and len(files[0].source.items) > 1:
+        if len(files) == 1 and len(files[0].source.items) > 1:
             return files[0]
     return None
 

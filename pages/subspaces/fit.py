@@ -31,8 +31,16 @@ _MOST_POINTS = 100
 _MOST_OFFERED = 2_000
 _CURVES = {1: "Line", 2: "Parabola"}
 
-RESPONSE = Names("response", "b is the column", "columns", about="one column, which the others are to fit")
-PREDICTORS = Names("predictors", "Columns of A", "columns", about="by default, all but b")
+RESPONSE = Names(
+    "response",
+    "b is the column",
+    "columns",
+    about="one column, which the others are to fit",
+    of_samples=False,
+)
+PREDICTORS = Names(
+    "predictors", "Columns of A", "columns", about="by default, every measurement but b", of_samples=False
+)
 INTERCEPT = Switch("intercept", "Intercept", True, about="adds a column of ones")
 DEGREE = Choice("degree", "Curve", _CURVES, about="of the fit to one column")
 
@@ -44,15 +52,15 @@ def render(dataset: Dataset, spaces: Subspaces, bar: DeltaGenerator) -> None:
     if is_typed and not RESPONSE.text and (t := dataset.cached(points_of, A)):
         _points(dataset, spaces, t, bar)
         return
+    # What is to be fitted is often the very column that stands apart from the measurements.
+    table = dataset.as_given.table
     with (row := st.container(horizontal=True, vertical_alignment="bottom")):
-        response = _response(dataset.table)
+        response = _response(table)
     if response is not None:
         with row:
-            columns, intercept, is_squared = _model(dataset.table, response)
-        fit = dataset.cached(
-            regress, dataset.table, response, columns, intercept, is_squared, doing="Fitting…"
-        )
-        _regression(fit, dataset.table.column_name(response), int(intercept) if len(columns) == 1 else None)
+            columns, intercept, is_squared = _model(table, response, dataset.table)
+        fit = dataset.cached(regress, table, response, columns, intercept, is_squared, doing="Fitting…")
+        _regression(fit, table.column_name(response), int(intercept) if len(columns) == 1 else None)
         return
     with row:
         st.button("Or start from four points to drag", on_click=_start)
@@ -158,10 +166,12 @@ def _response(table: Table) -> int | None:
     return chosen
 
 
-def _model(table: Table, response: int) -> tuple[list[int], bool, bool]:
+def _model(table: Table, response: int, measurements: Table) -> tuple[list[int], bool, bool]:
     """A's columns, whether it has an intercept, and whether it has a square."""
     others = [column for column in range(table.shape[1]) if column != response]
-    chosen = controls.names(PREDICTORS.given(default=others))
+    measured = {*(measurements.column_labels or ())}
+    usual = [column for column in others if table.column_name(column) in measured] or others
+    chosen = controls.names(PREDICTORS.given(default=usual))
     intercept = controls.toggle(INTERCEPT)
     columns = [column for column in chosen() if column != response]
     return (

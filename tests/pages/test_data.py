@@ -108,6 +108,11 @@ def test_a_pasted_lab_table_gets_roles_and_a_link_is_taken_as_written():
     assert Page("pca").type("id,a,b\nx,1,2\ny,3,5\nz,4,4").link
 
 
+def test_an_entry_below_a_limit_costs_no_row_on_the_matrix_pages():
+    page = Page("svd").upload("soil.csv", b"Cu,Cd\n3,0\n0,8\n0,bdl\n").set(tab="spectrum")
+    assert "Left out" not in page.text and f"{np.hypot(8, 4):.4g}" in page.text
+
+
 def test_a_question_holds_back_the_headline_and_previews_each_answer():
     page = Page("pca").upload("mir.csv", b"ARN,x1,y1,x2,y2\np,12,13,41,2\nq,30,28,4,9\nr,1,2,2,30")
     assert "Are the samples in the rows or in the columns?" in page.text and not page.scenes
@@ -245,3 +250,12 @@ def test_names_are_plain_text_on_the_page_and_in_the_csv():
     assert "<a " not in repr(page.scenes["data"]) + page._components("roles")[0]["table"]
     assert "![i](x) <a href=x> cost_% =1+1" in page.set(tab="matrix").text
     assert as_csv(table(page)).startswith("![i](x),<a href=x>,cost_%,'=1+1")
+
+
+def test_a_column_that_is_set_aside_can_still_be_fitted(shared):
+    page = Page("subspaces").upload("longley.csv", (shared / "tables/longley.csv").read_bytes())
+    assert "−3482258.635" in page.set(tab="solve", solve="fit", response="TOTEMP").text
+    lines = [f"{k},{k * k % 7},{k % 3},{2 * k + 1}" for k in (3, 1, 4, 7, 5, 9)]
+    page.upload("xy.csv", "\n".join(["x1,x2,x3,y", *lines]).encode())
+    assert "set aside: y" in page.text
+    assert "100% of the variance of y" in page.set(tab="solve", solve="fit", response="y").text

@@ -50,11 +50,17 @@ def test_version_1_opens_whole():
     assert page.show("1,2;3,6").go("subspaces").link == "?A=1,2;3,6&view=b&b=1,3&tol=-9&ask=0"
 
 
-def version_1_of(name, content):
+def version_1_of(name, content, page="pca", **settings):
     """The sample's layout, around one file that was opened with every default."""
     origin = {"type": "file", "name": name, "size": len(content), "crc32": zlib.crc32(content)}
-    record = {"id": "@" + "0" * 12, "origin": origin, "item": None, "choices": {}, "settings": {}}
-    index = {"version": 1, "page": "pca", "shown": record["id"], "settings": {}, "datasets": [record]}
+    record = {
+        "id": "@" + "0" * 12,
+        "origin": origin,
+        "item": None,
+        "choices": {},
+        "settings": {page: settings},
+    }
+    index = {"version": 1, "page": page, "shown": record["id"], "settings": {}, "datasets": [record]}
     with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
         archive.writestr("workspace.json", json.dumps(index))
         archive.writestr(f"files/{record['id']}", content)
@@ -72,6 +78,17 @@ def test_version_1_keeps_its_reading_where_the_guesses_have_changed():
     assert Page("pca").upload("d.mat", file.getvalue()).dataset.table.shape == (900, 4)
     page = Page("pca").upload("w.fourspaces", version_1_of("d.mat", file.getvalue()))
     assert np.array_equal(page.dataset.table.values, counts)
+
+
+def test_version_1_keeps_an_arrays_axes_and_times():
+    activity = np.random.default_rng(0).normal(size=(6, 3, 2))
+    np.save(file := io.BytesIO(), activity)
+    settings = {"axes": "tcn", "bin": "20", "decoder": "typed", "weights": "1 0"}
+    page = Page("pca").upload(
+        "w.fourspaces", version_1_of("a.npy", file.getvalue(), "potent-null", **settings)
+    )
+    sums = np.square(activity - activity.mean(axis=(0, 1))).sum(axis=(0, 1))
+    assert f"{sums[0] / sums.sum():.1%}" in page.text and "20 ms" in page.text
 
 
 def test_opening_twice_adds_only_what_has_changed_since():

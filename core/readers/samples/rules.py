@@ -23,6 +23,7 @@ from .tidy import long_table
 
 CODE = "code"
 
+_MOST_CODES = 6
 _MOST_EDGE_ROWS = 10
 # As many as a plate has rows
 _MOST_FORMS = 16
@@ -105,11 +106,13 @@ def class_codes(draft: Draft) -> Finding:
     is_few[[column for run in numbered_runs(names[:2_000]) for column in run]] = False
     # A plot's or a subject's number may stand before the codes of a design.
     starts_with_serial = int(whole[0] and is_few[1] and not is_few[0] and whole[2:].mean() < 0.5)
-    last = list(range(width - int(is_few[::-1].argmin()), width))
-    first = list(range(starts_with_serial + int(is_few[starts_with_serial:].argmin())))
-    for codes in (last, first):
+    last = int(is_few[::-1].argmin()) or width * int(is_few.all())
+    first = starts_with_serial + int(is_few[starts_with_serial:].argmin())
+    runs = [range(width - count, width) for count in range(min(last, _MOST_CODES), 0, -1)]
+    runs += [range(count) for count in range(min(first, _MOST_CODES), starts_with_serial, -1)]
+    for codes in map(list, runs):
         rest = np.delete(levels, codes)
-        if codes and len(rest) > 2 and rest.min() > 2 * levels[codes][is_few[codes]].max():
+        if len(rest) > 2 and rest.min() > 2 * levels[codes][is_few[codes]].max():
             named = listing([draft.column_name(column) for column in codes], 3)
             readings = {
                 "groups": {"roles": roles_for(draft, codes, "columns", "annotation")},
@@ -147,7 +150,8 @@ def leading_rows(draft: Draft) -> Finding:
     ]
     if odd := np.flatnonzero(np.logical_and.accumulate(is_odd)).tolist():
         return set_aside(draft, odd, Kind.ANNOTATION_ROWS, side="rows")
-    if not (odd := np.flatnonzero(np.logical_and.accumulate(among_decimals[:lead])).tolist()):
+    odd = np.flatnonzero(np.logical_and.accumulate(among_decimals[:lead])).tolist()
+    if not odd or any(numbering(labels[row]) in forms - {None} for row in odd):
         return None
     prompt = (
         f"A few whole numbers repeat along {listing([labels[row] for row in odd])}, unlike the other rows."

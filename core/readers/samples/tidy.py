@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from ...errors import Question
+from ...phrases import listing
 from ..tables.headings import feature_noun, is_subject
 from ..tables.long import Key, primary_keys
 from ..tables.tabulate import Draft
@@ -69,5 +70,5 @@ def long_table(draft: Draft) -> Finding:
         for name in across or primary
         for value in values
     }
-    prompt = f"This is a long table, with a row for each {' and '.join(primary)}. Which should run across the columns?"
+    prompt = f"This long table has a row for each {listing(primary)}. Which should run across the columns?"
     return Question("across", prompt, first_options(readings) | {"leave it as written": {}})
