@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 from numpy.testing import assert_allclose
 
-from fourspaces.core import read_table
+from fourspaces.core import read_samples, read_table
 
 from .measure import recorded, versus, versus_heading
 
@@ -20,6 +20,7 @@ def run() -> None:
         _csv(path, (200_000, 50), 0.8)
         _csv(path, (200, 50_000), 2)
         _csv(path, (37_000, 23), None, sep=";", decimal=",")
+        _long(path, 100, 10_000)
         _labelled(20_000, 50).to_excel(path.with_suffix(".xlsx"))
         peer = partial(pd.read_excel, path.with_suffix(".xlsx"), engine="calamine", index_col=0)
         ours = partial(read_table, path.with_suffix(".xlsx"))
@@ -38,6 +39,21 @@ def _csv(path: Path, shape: tuple[int, int], target: float | None, **form: Any) 
     )
     peers = {"pandas": partial(pd.read_csv, path, index_col=0, **form)}
     versus(name, partial(read_table, path), peers, target, None, _agree)
+
+
+def _long(path: Path, samples: int, genes: int) -> None:
+    wide = _labelled(samples, genes).rename_axis(columns="gene")
+    wide.melt(ignore_index=False).to_csv(path)
+
+    def with_pandas() -> pd.DataFrame:
+        return (
+            pd.read_csv(path)
+            .pivot(index="sample", columns="gene", values="value")
+            .loc[wide.index, wide.columns]
+        )
+
+    name = f"Long CSV of {wide.size:,} rows, spread out"
+    versus(name, partial(read_samples, path), {"pandas": with_pandas}, None, None, _agree)
 
 
 def _agree(ours: Any, theirs: Any) -> None:
