@@ -8,6 +8,7 @@ from fourspaces.core.names import Axis
 from fourspaces.core.readers.isolated import IsolatedSource
 from fourspaces.core.readers.samples.orientation import SAMPLES
 from fourspaces.core.readers.samples.reading import AS_GIVEN, AS_WRITTEN
+from fourspaces.core.readers.tables.roles import check_role
 from fourspaces.core.spikes.arrangement import Arrangement
 from fourspaces.core.spikes.questions import LOOK_FOR_SPIKES, SPIKES
 from fourspaces.core.table import Side
@@ -48,7 +49,12 @@ def change(answers: dict[str, str] | None = None, **changes: Any) -> None:
 
 def assign(key: str, role: str) -> None:
     """Give these rows or columns a role."""
-    _change_roles({"roles": {key: role}})
+    try:
+        check_role(key, role)
+    except InputError as error:
+        session().refuse(str(error))
+    else:
+        _change_roles({"roles": {key: role}})
 
 
 def pivot(across: str | None) -> None:

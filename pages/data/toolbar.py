@@ -5,6 +5,7 @@ from typing import Any
 import streamlit as st
 
 from fourspaces.core.names import Axis
+from fourspaces.core.readers.tables.roles import ROLES
 from fourspaces.shell import opening, sample_sheets
 from fourspaces.shell.dataset import Dataset
 from fourspaces.shell.session import session
@@ -30,8 +31,10 @@ def render(dataset: Dataset, found: Survey | None) -> None:
                 label_visibility="collapsed",
                 **wiring,
             )
-            _sample_sheet(dataset)
+            _sample_sheet(dataset, found)
         with st.popover("More", key="more-choices"):
+            if not dataset.is_image:
+                _role_of_range()
             if found:
                 layout.controls(dataset, found)
             _long_table(dataset)
@@ -52,19 +55,28 @@ def render(dataset: Dataset, found: Survey | None) -> None:
             st.button(label, on_click=reading.start_over, type="tertiary")
 
 
-def _sample_sheet(dataset: Dataset) -> None:
+def _sample_sheet(dataset: Dataset, found: Survey | None) -> None:
+    """Any other open file, or another sheet of this one, which joins the list once it is chosen."""
     workspace = session().workspace
     titles = workspace.titles()
-    files = {
-        f"Sample sheet: {titles[one.id]}": one
-        for one in workspace.datasets
-        if one.is_file and one is not dataset
-    }
+    others = {titles[one.id]: one for one in workspace.datasets if one.is_file and one is not dataset}
+    siblings = (
+        [item for item in found.items if item.kind in ("sheet", "frame") and item is not found.item]
+        if found
+        else []
+    )
+    for item in siblings[:_MOST_NAMED]:
+        sibling = Dataset(dataset.origin, dataset.data, item.name, answers={})
+        others.setdefault(sibling.title, sibling)
+    files = {f"Sample sheet: {title}": one for title, one in others.items()}
     if not files:
         return
 
     def store(title: str | None) -> None:
-        sample_sheets.attach(dataset, files.get(title or ""))
+        sheet = files.get(title or "")
+        sample_sheets.attach(dataset, sheet)
+        if sheet and dataset.sheet is sheet:
+            workspace.add(sheet)
 
     chosen = next((title for title, one in files.items() if one is dataset.sheet), None)
     wiring = fields.tie("Sample sheet", chosen, store, list(files))
@@ -74,6 +86,18 @@ def _sample_sheet(dataset: Dataset) -> None:
         "width": 320,
     }
     st.selectbox("Sample sheet", list(files), None, **look, **wiring)
+
+
+def _role_of_range() -> None:
+    def assign() -> None:
+        reading.assign(
+            "".join(st.session_state["role-range"].upper().split()), st.session_state["role-chosen"]
+        )
+
+    with st.form("role-of-range", border=False), fields.row():
+        st.text_input("Several columns or rows", placeholder="Like B:F or 3:7", key="role-range")
+        st.selectbox("Their role", [role for role in ROLES if role != "name"], key="role-chosen")
+        st.form_submit_button("Set", on_click=assign)
 
 
 def _long_table(dataset: Dataset) -> None:

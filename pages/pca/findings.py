@@ -38,7 +38,7 @@ def find_driver(fitted: Fitted) -> Driver | None:
         advice = "If it is an ID or a code, set it aside."
         if _spans_decades(fitted):
             remedies["Take logarithms"] = partial(steps.LOG.set, "ln1p")
-            advice = "Where some of many abundances are far the largest, logarithms let the others count."
+            advice = "The largest variables hide the rest. Logarithms let all of them count."
         elif result.options.scale is not True:
             remedies["Standardise"] = partial(steps.SCALE.set, "standardise")
             advice = "If its units make it large, standardise. " + advice

@@ -2,6 +2,7 @@ import io
 import re
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.io import savemat
 
@@ -86,6 +87,25 @@ def test_roles_are_shown_and_changed_and_hold_until_taken_back():
     assert roles(page)["A"] == "annotation"
     assert "3 rows × 2 columns; set aside: d." in page.go("svd").text
     assert table(press(page.go("data"), "Back to the guesses")).row_labels == list("abcd")
+
+
+def test_a_range_gets_one_role_and_a_typo_changes_nothing():
+    page = Page("data").upload("genes.tsv", GENES)
+    field(page, "selectbox", "Their role").set_value("ignored")
+    for typed, samples in (("d - e", 4), (" d:e", 2)):
+        field(page, "text_input", "Several columns or rows").set_value(typed)
+        assert press(page, "Set").dataset.samples.shape[0] == samples
+        assert bool(page.errors) == (samples == 4)
+
+
+def test_another_sheet_of_the_workbook_can_be_the_sample_sheet():
+    with pd.ExcelWriter(file := io.BytesIO()) as book:
+        pd.read_table(io.BytesIO(GENES)).to_excel(book, sheet_name="Counts", index=False)
+        pd.read_csv(io.BytesIO(SHEET)).to_excel(book, sheet_name="Mice", index=False)
+    page = Page("data").upload("study.xlsx", file.getvalue())
+    put(page, "selectbox", "Sample sheet", "Sample sheet: study.xlsx: Mice")
+    assert page.dataset.samples.annotations["day"][:2] == ["Mon", "Tue"]
+    assert page.listed == ["study.xlsx", "study.xlsx: Mice"]
 
 
 def test_a_role_that_leaves_no_table_is_refused():
@@ -211,7 +231,13 @@ def test_a_typed_matrix_is_cut_and_transposed_exactly():
 def test_an_array_is_sliced_or_flattened():
     cube = np.arange(24.0).reshape(2, 3, 4)
     page = Page("data").upload("cube.npy", saved(np.save, cube))
-    assert labels(page) == {"Axis 1 (2)", "Axis 2 (3)", "Axis 3 (4)", "Rows to use", "Columns to use"}
+    assert labels(page) - {"Several columns or rows", "Their role"} == {
+        "Axis 1 (2)",
+        "Axis 2 (3)",
+        "Axis 3 (4)",
+        "Rows to use",
+        "Columns to use",
+    }
     assert np.array_equal(table(put(page, "selectbox", "Axis 2 (3)", "rows")).values, cube.reshape(6, 4))
     put(page, "selectbox", "Axis 1 (2)", "one slice")
     assert np.array_equal(table(put(page, "number_input", "Slice of axis 1", 2)).values, cube[1])

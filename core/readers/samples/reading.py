@@ -1,6 +1,6 @@
 """A table with its roles guessed, and the samples that it holds."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -14,7 +14,7 @@ from ..tables.headings import feature_noun
 from ..tables.long import Key
 from ..tables.tabulate import Draft
 from .families import replicate_groups, without_shared_words
-from .findings import Guess
+from .findings import Finding, Guess
 from .orientation import SAMPLES, Verdict, orientation, samples_question
 from .rules import CODE, RULES
 from .sheets import SampleSheet, join
@@ -150,7 +150,6 @@ def _read(
     answers: Mapping[str, str],
     finishing: Callable[[Draft, Choices], Table],
 ) -> Reading:
-    choices = replace(given, roles=None)
     draft = drafting(given)
     is_as_written = answers.items() >= AS_WRITTEN.items()
     side = answers.get(SAMPLES, "rows" if is_as_written else None)
@@ -159,34 +158,11 @@ def _read(
     is_covariance = not side and _is_covariance(draft.table)
     is_labelled = draft.plan or draft.table.column_labels
     is_guessed = is_labelled and not (answers.keys() >= AS_GIVEN.keys() or is_covariance or draft.samples_in)
-    decisions: list[Decision] = []
-    postponed = None
-    for rule in RULES if is_guessed and not given.pivot else ():
-        found = rule(draft)
-        if isinstance(found, Question) and (option := answers.get(found.name, "")) in found.readings:
-            found = Guess(found.readings[option])
-        if isinstance(found, Question):
-            if found.name != CODE:
-                raise found
-            postponed = found
-        elif found and found.keywords:
-            # The caller's own roles come last, and so stand.
-            guessed = choices.updated(found.keywords)
-            if (wanted := guessed.updated({"roles": given.roles or {}})) != choices:
-                before, choices, draft = draft, guessed, drafting(wanted)
-                if found.decision and draft.table.shape != before.table.shape:
-                    decisions.append(found.decision)
-            if choices.pivot:
-                break
-    choices = choices.updated({"roles": given.roles or {}})
+    rules = RULES if is_guessed and not given.pivot else ()
+    draft, choices, decisions, postponed = _apply(rules, drafting, draft, given, answers)
     table = finishing(draft, choices)
-    if (
-        draft.plan
-        and choices.roles
-        and not table.column_labels
-        and not choices.transpose
-        and not choices.columns
-    ):
+    is_lettered = draft.plan and choices.roles and not (choices.transpose or choices.columns)
+    if is_lettered and not table.column_labels:
         # With some columns set aside, a number would not be the sheet's.
         table = replace(table, column_labels=list(map(draft.column_name, range(table.shape[1]))))
     # In one piece they cross from a child process with no further copy, and round there as in a script.
@@ -203,6 +179,37 @@ def _read(
         is_as_written,
         _set_aside(drafting, choices, draft),
     )
+
+
+def _apply(
+    rules: Sequence[Callable[[Draft], Finding]],
+    drafting: Callable[[Choices], Draft],
+    draft: Draft,
+    given: Choices,
+    answers: Mapping[str, str],
+) -> tuple[Draft, Choices, list[Decision], Question | None]:
+    """The draft and the choices after each rule in turn, the reasons, and a question that the matrix can wait for."""
+    guessed, choices = replace(given, roles=None), given
+    decisions: list[Decision] = []
+    postponed = None
+    for rule in rules:
+        found = rule(draft)
+        if isinstance(found, Question) and (option := answers.get(found.name, "")) in found.readings:
+            found = Guess(found.readings[option])
+        if isinstance(found, Question):
+            if found.name != CODE:
+                raise found
+            postponed = found
+        elif found and found.keywords:
+            guessed = guessed.updated(found.keywords)
+            # The caller's own roles come last, and so stand.
+            choices = guessed.updated({"roles": given.roles or {}})
+            before, draft = draft, drafting(choices)
+            if found.decision and draft.table.shape != before.table.shape:
+                decisions.append(found.decision)
+            if choices.pivot:
+                break
+    return draft, choices, decisions, postponed
 
 
 def _set_aside(drafting: Callable[[Choices], Draft], choices: Choices, draft: Draft) -> str:

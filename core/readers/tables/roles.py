@@ -64,14 +64,19 @@ class Places:
     corner: str = ""
 
 
+def check_role(key: str, role: str) -> None:
+    if not any(pattern.fullmatch(key) for pattern in _KEYS.values()):
+        raise InputError(
+            f"“{shorten(key)}” names no rows or columns. Write rows like 3:7, and columns like B:F."
+        )
+    if role not in ROLES:
+        raise InputError(f"There is no role “{shorten(role)}”. The roles are {', '.join(ROLES)}.")
+
+
 def spans_of(roles: Mapping[str, str] | None, side: Side) -> Iterable[tuple[range, str]]:
     """Those of the `roles` that are about this side, with keys like `3`, `3:7`, `B` and `B:F` as ranges from 0."""
     for key, role in (roles or {}).items():
-        if role not in ROLES or not any(pattern.fullmatch(key) for pattern in _KEYS.values()):
-            raise InputError(
-                f"“{shorten(key)}” cannot be given the role “{shorten(role)}”. Write rows like 3 or 3:7 and "
-                f"columns like B or B:F; the roles are {', '.join(ROLES)}."
-            )
+        check_role(key, role)
         if found := _KEYS[side].fullmatch(key):
             ends = [int(end) - 1 if side == "rows" else column_index(end) for end in found.groups() if end]
             yield range(min(ends), max(ends) + 1), role

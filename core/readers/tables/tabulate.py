@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ...decisions import Decision
 from ...table import Indices, Side, Table
 from ..choices import Choices
 from .grid import EMPTY, NUMBER, WORD, Grid, address, letters
@@ -202,21 +203,19 @@ class Plan:
             decisions,
             below_limit=below if below is not None and below.any() else None,
         )
-        about = {}
-        for row in layout.above:
-            if row != layout.header:
-                texts = header_texts(grid, row, rows)
-                title = (
-                    ""
-                    if self.label is None or texts[self.label] == self.names[self.label]
-                    else texts[self.label]
-                )
-                title, cells = title or f"row {row + 1}", [texts[column] for column in self.numeric]
-                about[title] = (
-                    fill_group_blanks(title, cells, decisions) if row < (layout.header or 0) else cells
-                )
+        about = dict(self._annotation_row(row, decisions) for row in layout.lines.annotations)
         stray = _block(grid.kinds, rows, self.numeric) == WORD if self.words[self.numeric].any() else None
         return Draft(replace(table, column_annotations=about), stray, self)
+
+    def _annotation_row(self, row: int, decisions: list[Decision]) -> tuple[str, list[str]]:
+        """Its title, which stands over the row names or else just before the numbers, and its cells."""
+        texts = header_texts(self.grid, row, self.rows)
+        places = [
+            column for column in (self.label, int(self.numeric[0]) - 1) if column is not None and column >= 0
+        ]
+        title = next((texts[at] for at in places if texts[at] not in ("", self.names[at])), f"row {row + 1}")
+        cells = [texts[column] for column in self.numeric]
+        return title, fill_group_blanks(title, cells, decisions) if row < (self.layout.header or 0) else cells
 
     def first_word(self, column: int) -> str:
         return self.grid.describe(self.rows[(self.grid.kinds[self.rows, column] == WORD).argmax()], column)
