@@ -48,7 +48,9 @@ def test_the_workbook_reaches_both_of_its_matrices(visit, shared, expected):
     assert "is taken, as the largest table" in user.text and "holds the column names" not in user.text
     user.click("Check the reading")
     assert_matrix(user, traces)
-    user.choose("Sheet", "Table S2")
+    user.choose("Sheet", "Table S2").click(
+        "All columns"
+    )  # Two reference standards are named unlike the rocks.
     for row in ("14", "15"):  # Loss on ignition, and the total
         assign(user, f"row {row}", "ignored")
     assert_matrix(user, oxides)
@@ -66,7 +68,7 @@ def test_airway_and_its_sheet_are_coloured_at_once_and_a_question_comes_before_a
     lab = shared / "lab"
     user = visit("/pca").upload(lab / "airway_rawcounts.csv").upload(lab / "airway_metadata.csv")
     assert "30.9% and 27.7%" in user.finding and "treated" in user.text
-    assert "Which holds the measurements?" in user.upload(lab / "proteinGroups.txt").finding
+    assert "Which should be analysed?" in user.upload(lab / "proteinGroups.txt").finding
     assert "16 samples (columns) × 1,054 proteins" in user.click("Reporter intensity corrected …").text
 
 

@@ -54,7 +54,7 @@ def spectra(path):
 
 def test_from_a_raw_table_to_a_saved_biplot_and_an_offline_report(visit, shared, tmp_path):
     user = visit("/pca").upload(shared / "tables" / "penguins_raw.csv")
-    assert "Left out as identifiers: Sample Number" in user.text
+    assert "set aside: Sample Number" in user.text
     user.click("Standardise").click("Prepare")
     for isotope in ("Delta 15 N", "Delta 13 C"):
         user.page.get_by_role("button", name=f"Remove {isotope}").click()
@@ -81,7 +81,7 @@ def test_from_a_raw_table_to_a_saved_biplot_and_an_offline_report(visit, shared,
     user.page.goto(saved.as_uri())
     for name in ("biplot", "scree", "variables"):
         user.page.wait_for_selector(f"[data-scene={name}][data-drawn=true] .main-svg")
-    assert "core.read_table('penguins_raw.csv')" in user.page.locator("pre").inner_text()
+    assert "core.read_samples('penguins_raw.csv')" in user.page.locator("pre").inner_text()
 
 
 def previewed(user):
@@ -263,7 +263,7 @@ def test_settings_outlast_an_example_and_a_confirmed_guess(visit, tmp_path):
     user.page.get_by_test_id("stSidebar").get_by_text("samples.csv", exact=True).click()
     user.settle()
     assert_kept()
-    fill(user.go("Data"), "Header row", "1")
+    fill(user.go("Data").click("More"), "Cell range", "A:E")
     assert "Back to the guesses" in user.text
     user.go("PCA")
     assert_kept()

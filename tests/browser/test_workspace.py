@@ -101,7 +101,7 @@ def test_bad_files_leave_the_good_one_and_can_be_cleared_away(visit, file):
     assert "paper.pdf" not in user.click("Dismiss").text
     user.upload(file("prose.txt", "Dear all,\nthe freezer is full again.\n"))
     assert user.finding == "prose.txt gives no matrix yet." == user.go("Data").finding
-    assert user.click("Remove it").finding.startswith("4 rows × 3")
+    assert user.click("Remove it").finding.startswith("4 samples (rows) × 3")
     assert (
         "sum = mass + length" in user.upload(file("row.csv", "1,2,3")).click("lab.csv").go("Subspaces").text
     )

@@ -281,7 +281,17 @@ def test_names_are_plain_text_on_the_page_and_in_the_csv():
 def test_a_column_that_is_set_aside_can_still_be_fitted(shared):
     page = Page("subspaces").upload("longley.csv", (shared / "tables/longley.csv").read_bytes())
     assert "−3482258.635" in page.set(tab="solve", solve="fit", response="TOTEMP").text
-    lines = [f"{k},{k * k % 7},{k % 3},{2 * k + 1}" for k in (3, 1, 4, 7, 5, 9)]
-    page.upload("xy.csv", "\n".join(["x1,x2,x3,y", *lines]).encode())
+    lines = [
+        ",".join(str(k**power % 11) for power in range(1, 7)) + f",{2 * k + 1}"
+        for k in (3, 1, 4, 7, 5, 9, 2, 8)
+    ]
+    page.upload("xy.csv", "\n".join(["x1,x2,x3,x4,x5,x6,y", *lines]).encode())
     assert "set aside: y" in page.text
     assert "100% of the variance of y" in page.set(tab="solve", solve="fit", response="y").text
+
+
+@pytest.mark.parametrize("names", ["a,b,c,total", "x1,x2,x3,total"])
+def test_a_total_among_measurements_stays_in_the_matrix(names):
+    lines = [f"{a},{b},{c},{a + b + c}" for a, b, c in np.random.default_rng(0).integers(1, 90, (9, 3))]
+    page = Page("subspaces").upload("sums.csv", "\n".join([names, *lines]).encode()).set(tab="rank")
+    assert "9 rows × 4 columns." in page.text and "total = " + " + ".join(names.split(",")[:3]) in page.text

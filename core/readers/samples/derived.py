@@ -8,6 +8,7 @@ from ..tables.headers import numbering
 from ..tables.headings import is_uncertainty
 from ..tables.tabulate import Draft
 from .findings import Finding, set_aside
+from .orientation import Verdict, orientation
 from .profiles import some_rows
 
 _MOST_COLUMNS = 300
@@ -15,18 +16,21 @@ _MOST_REPLICATES = 12
 
 
 def summary_columns(draft: Draft) -> Finding:
-    """A first or last column that sums up all the others, or several that each sum up the few before them."""
+    """A first or last column that sums up all the samples, or several that each sum up the few before them."""
     table, width = draft.table, draft.table.shape[1]
     if not table.column_labels or width < 4 or table.shape[0] < 4:
         return None
     values = np.nan_to_num(some_rows(table.values)[:200])
     if not 0 < np.abs(values).max() < 1e150:
         return None
+    # Among measurements a lone total is one more, and the Subspaces page is there to find it.
     for column in (width - 1, 0):
         if not numbering(table.column_name(column)) and sums_up(
             values[:, column], np.delete(values, column, 1)
         ):
-            return set_aside(draft, [column], Kind.SUMMARY_COLUMN)
+            rest = [other for other in range(width) if other != column]
+            if orientation(draft, rest) in (Verdict.COLUMNS, Verdict.OPEN):
+                return set_aside(draft, [column], Kind.SUMMARY_COLUMN)
     found: list[int] = []
     for column in range(2, width if width <= _MOST_COLUMNS else 0):
         before = [other for other in range(column) if other not in found][-_MOST_REPLICATES:]

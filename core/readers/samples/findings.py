@@ -22,7 +22,14 @@ class Guess:
     decision: Decision | None = None
 
 
-Finding: TypeAlias = Guess | Question | None
+@dataclass(frozen=True)
+class ForSamples:
+    """A question that only an analysis of samples must wait for. Until then the matrix stands as it was written."""
+
+    question: Question
+
+
+Finding: TypeAlias = Guess | Question | ForSamples | None
 
 
 def roles_for(draft: Draft, positions: Iterable[int], side: Side, role: Role) -> dict[str, str]:

@@ -14,7 +14,7 @@ from ..tables.labels import DATE
 from ..tables.tabulate import Draft
 from .derived import sums_up
 from .families import affix_families, last_number, numbered_runs, numbered_sets, parallel_families
-from .findings import MOST_OPTIONS, Finding, first_options, roles_for, set_aside
+from .findings import MOST_OPTIONS, Finding, ForSamples, first_options, roles_for, set_aside
 from .orientation import Verdict, orientation
 from .profiles import (
     CONCORDANT,
@@ -26,6 +26,9 @@ from .profiles import (
     some_rows,
     whole_columns,
 )
+
+# `x1, x2, x3, y` is as likely one matrix.
+_MOST_IN_A_SHORT_RUN = 5
 
 
 def measured_family(draft: Draft) -> Finding:
@@ -83,29 +86,40 @@ def _one_family(draft: Draft) -> Finding:
         return found
     span = _with_numbered_neighbours(names, family) if is_backed else family
     outsiders = [column for column in range(len(names)) if not span[0] <= column <= span[-1]]
-    # One that rises and falls with the samples may be a sample with an odd name, unless it is their mean.
-    alike = (
-        {*concordant} & {*np.flatnonzero(agreements(values, span) > CONCORDANT).tolist()}
-        if concordant
-        else set()
-    )
-    rows = np.nan_to_num(some_rows(values)).clip(-1e150, 1e150)
-    doubtful = [at for at in outsiders if at in alike and not sums_up(rows[:, at], rows[:, span])]
+    doubtful = _like_samples(values, span, outsiders)
     is_sure = is_backed and verdict is Verdict.COLUMNS and not doubtful
     return _outside(draft, span, outsiders, is_sure, doubtful) if outsiders else None
 
 
+def _like_samples(values: Array, family: list[int], outsiders: list[int]) -> list[int]:
+    """Those that rise and fall with the family and are of its size, but are not its mean. They may be samples."""
+    if len(values) < 4:
+        return []
+    sizes, rows = log_sizes(values), np.nan_to_num(some_rows(values)).clip(-1e150, 1e150)
+    is_alike = agreements(values, family) > CONCORDANT
+    is_alike &= (sizes > sizes[family].min() - 0.7) & (sizes < sizes[family].max() + 0.3)
+    return [at for at in outsiders if is_alike[at] and not sums_up(rows[:, at], rows[:, family])]
+
+
 def _beside_measurements(draft: Draft, numbered: list[int], worded: list[int]) -> Finding:
-    """Where the samples are rows, a numbered run decides, and words that most names share ask."""
+    """Where the samples are rows, a long numbered run decides. A short one asks, as do words that most names share."""
     table, width = draft.table, draft.table.shape[1]
-    if outsiders := _unlike_measurements(table.column_labels or [], table.values, numbered):
-        is_sure = 2 * len(numbered) > width
-        if is_sure or (4 * len(numbered) >= width and _is_bookkeeping(table, outsiders)):
-            return _outside(draft, numbered, outsiders, is_sure)
+    names, found = table.column_labels or [], None
+    if outsiders := _unlike_measurements(names, table.values, numbered):
+        if 2 * len(numbered) > width:
+            is_sure = len(numbered) > _MOST_IN_A_SHORT_RUN or not re.search(r"[^\W\d_]", names[numbered[0]])
+            found = _outside(draft, numbered, outsiders, is_sure)
+        elif 4 * len(numbered) >= width and _is_bookkeeping(table, outsiders):
+            found = _outside(draft, numbered, outsiders, False)
     is_run = len(worded) >= max(5, 0.6 * width) and worded[-1] - worded[0] < len(worded)
-    if is_run and len(worded) > len(numbered) and orientation(draft, worded) is not Verdict.OPEN:
-        return _outside(draft, worded, sorted({*range(width)} - {*worded}), False)
-    return None
+    if (
+        not found
+        and is_run
+        and len(worded) > len(numbered)
+        and orientation(draft, worded) is not Verdict.OPEN
+    ):
+        found = _outside(draft, worded, sorted({*range(width)} - {*worded}), False)
+    return ForSamples(found) if isinstance(found, Question) else found
 
 
 def _outside(

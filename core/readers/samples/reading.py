@@ -14,9 +14,9 @@ from ..tables.headings import feature_noun
 from ..tables.long import Key
 from ..tables.tabulate import Draft
 from .families import replicate_groups, without_shared_words
-from .findings import Finding, Guess
+from .findings import Finding, ForSamples, Guess
 from .orientation import SAMPLES, Verdict, orientation, samples_question
-from .rules import CODE, RULES
+from .rules import RULES
 from .sheets import SampleSheet, join
 
 # Answers to no question. The first guesses no roles. The second guesses nothing: the samples are in the rows.
@@ -194,12 +194,13 @@ def _apply(
     postponed = None
     for rule in rules:
         found = rule(draft)
-        if isinstance(found, Question) and (option := answers.get(found.name, "")) in found.readings:
-            found = Guess(found.readings[option])
+        question = found.question if isinstance(found, ForSamples) else found
+        if isinstance(question, Question) and (option := answers.get(question.name, "")) in question.readings:
+            found = Guess(question.readings[option])
         if isinstance(found, Question):
-            if found.name != CODE:
-                raise found
-            postponed = found
+            raise found
+        if isinstance(found, ForSamples):
+            postponed = postponed or found.question
         elif found and found.keywords:
             guessed = guessed.updated(found.keywords)
             # The caller's own roles come last, and so stand.

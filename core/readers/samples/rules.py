@@ -15,13 +15,11 @@ from ..tables.tabulate import Draft
 from .codes import code_columns, identifier_columns
 from .derived import summary_columns, uncertainties
 from .families import numbered_runs
-from .findings import MOST_OPTIONS, Finding, Guess, quoted_column, roles_for, set_aside
+from .findings import MOST_OPTIONS, Finding, ForSamples, Guess, quoted_column, roles_for, set_aside
 from .orientation import Verdict, orientation
 from .outsiders import measured_family
 from .profiles import level_counts, log_sizes, some_rows, whole_columns
 from .tidy import long_table
-
-CODE = "code"
 
 _MOST_CODES = 6
 _MOST_EDGE_ROWS = 10
@@ -121,7 +119,7 @@ def class_codes(draft: Draft) -> Finding:
             prompt = (
                 f"A few whole numbers repeat in {named}. Do they stand for groups, or are they measurements?"
             )
-            return Question(CODE, prompt, readings)
+            return ForSamples(Question("code", prompt, readings))
     return None
 
 

@@ -151,6 +151,11 @@ def test_a_sample_with_an_odd_name_is_asked_about_and_a_sum_or_mean_goes():
     assert_array_equal(read(csv(frame, index=True)).values, values[:, 1:].T)
 
 
+def test_an_odd_name_in_a_short_table_is_asked_about():
+    text = "gene,wt_1,wt_2,ko_1,ko_2,pool\na,12,13,11,14,12\nb,300,280,310,290,305\nc,1,2,2,1,2\nd,70,75,66,80,71\n"
+    assert asked(text).options == ("only wt_1 to ko_2", "all columns")
+
+
 def test_samples_are_found_by_their_numbers_where_the_names_say_nothing():
     values, rng = counts(), np.random.default_rng(0)
     frame = pd.DataFrame({"mz": rng.uniform(100, 900, 400), "p": rng.random(400)})
