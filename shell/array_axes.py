@@ -1,7 +1,8 @@
 """Which axis of an array holds the neurons, the conditions and time. The choice holds on every page."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import streamlit as st
 
@@ -13,6 +14,7 @@ from .dataset import Dataset
 from .session import session
 from .settings import Scope, Setting
 
+_FLAT = "flat"
 _ORDER = "the order of its axes, such as `ctn`: `n` for {}, `c` for conditions and `t` for time"
 
 
@@ -28,6 +30,14 @@ class AxesSetting(Setting):
     def choose(self, axes: Axes, shape: Shape) -> None:
         others = [key for key in (self.text or "").split() if not stored_axes(key, shape)]
         self.set(" ".join([*others, axes_key(axes, shape)]))
+
+    def flatten(self) -> None:
+        """The answer that the array is to be taken as a matrix, with no axes named."""
+        self.set(_FLAT)
+
+    @property
+    def is_flat(self) -> bool:
+        return _FLAT in (self.text or "").split()
 
     def to_link(self, text: str, dataset: Dataset) -> str:
         return text.split()[-1].partition("@")[0] if text.strip() else ""
@@ -54,11 +64,9 @@ class AxesSetting(Setting):
             session().shown.settings[self.label] = words
         return axes
 
-    def buttons(self, shape: Shape, options: Sequence[Axes]) -> None:
-        """The answers to a question about the layout."""
-        with st.container(horizontal=True):
-            for axes in options:
-                st.button(self.described(axes, shape), on_click=self.choose, args=(axes, shape))
+    def answers(self, shape: Shape, options: Sequence[Axes]) -> dict[str, Callable[[], None]]:
+        """Each layout in words, with the action that chooses it."""
+        return {self.described(axes, shape): partial(self.choose, axes, shape) for axes in options}
 
 
 AXES = AxesSetting(

@@ -224,6 +224,11 @@ class Dataset:
     def sample_sheet(self) -> SampleSheet:
         return self._unless_unreadable(_sample_sheet, self._whole, self.item)
 
+    def offer_with(self, trials: "Dataset") -> Offer | None:
+        """`offer`, were that its table of trials."""
+        arguments = self.source, self.item, self.answers, trials.sample_sheet, Arrangement()
+        return self._unless_unreadable(IsolatedSource.offer, *arguments, **self.uncut_choices)
+
     def glimpse(self, answers: dict[str, str]) -> Table:
         """A few of the samples that these answers would give."""
         return self._unless_unreadable(_glimpse, self._whole, self.item, answers, self.uncut_choices)

@@ -105,6 +105,10 @@ def decisions(dataset: Dataset) -> None:
         with st.container():
             text.note(" ".join(sentences))
         st.page_link(state.pages["data"], label="Check the reading")
+    for table in state.workspace.datasets:
+        if sample_sheets.has_trials_of(table, dataset):
+            label = f"Use the trials in {text.plain(state.workspace.titles()[table.id])}"
+            st.button(label, on_click=sample_sheets.attach, args=(dataset, table), type="primary")
 
 
 def _remove_button(dataset: Dataset) -> None:

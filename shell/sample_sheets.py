@@ -1,9 +1,10 @@
-"""Which open file describes which other's samples."""
+"""Which open file describes which other's samples or trials."""
 
 from contextlib import suppress
 
 from fourspaces.core import InputError, Table
 from fourspaces.core.readers.samples.orientation import has_groups
+from fourspaces.core.spikes.trials import is_named_for_trials
 
 from .dataset import Dataset, Unreadable
 from .renumbering import following
@@ -21,7 +22,11 @@ def attach(dataset: Dataset, sheet: Dataset | None) -> None:
     state = session()
     if sheet:
         try:
-            dataset.reading.joined(sheet.sample_sheet)
+            _ = (
+                dataset.offer_with(sheet)
+                if dataset.is_recording
+                else dataset.reading.joined(sheet.sample_sheet)
+            )
         except InputError as error:
             state.refuse(f"{sheet.title} was not joined to {dataset.title}. {error}")
             return
@@ -36,10 +41,25 @@ def attach_evident(opened: list[Dataset], shown: Dataset) -> Dataset | None:
     for dataset in sorted(known, key=lambda one: -len(one.data or "")):
         for sheet in known:
             is_new = sheet in opened or (dataset in opened and not dataset.sheet)
-            if is_new and sheet is not dataset and _describes(sheet, dataset):
+            if (
+                is_new
+                and sheet is not dataset
+                and (has_trials_of(sheet, dataset) or _describes(sheet, dataset))
+            ):
                 dataset.sheet = sheet
                 return dataset
     return None
+
+
+def has_trials_of(table: Dataset, spikes: Dataset) -> bool:
+    """Whether `table` is plainly one of trials, and gives events or conditions to spikes that lack them."""
+    if table is spikes or spikes.sheet or not _is_small_table(table) or not spikes.is_recording:
+        return False
+    with suppress(InputError):
+        if (own := spikes.offer) and not (own.events and own.labels) and not table.is_recording:
+            is_named = table.cached(is_named_for_trials, table.name, table.sample_sheet)
+            return is_named and bool(spikes.offer_with(table))
+    return False
 
 
 def why_not_joined(sheet: Dataset, dataset: Dataset) -> str:
@@ -72,14 +92,17 @@ def _describes(sheet: Dataset, dataset: Dataset) -> bool:
 
 def _may_describe(sheet: Dataset, most_numeric: int) -> bool:
     """A small table of words alone, or of groups beside a few columns of numbers."""
-    if not sheet.data or len(sheet.data) > _MOST_BYTES:
-        return False
-    if any(item.kind in ("numeric", "group") for item in sheet.source.items) or sheet.has_question:
+    if not _is_small_table(sheet) or sheet.has_question:
         return False
     numbers = _numbers_of(sheet)
     return not numbers or (
         numbers.shape[1] <= most_numeric and any(map(has_groups, numbers.annotations.values()))
     )
+
+
+def _is_small_table(sheet: Dataset) -> bool:
+    is_small = bool(sheet.data and len(sheet.data) <= _MOST_BYTES)
+    return is_small and not any(item.kind in ("numeric", "group") for item in sheet.source.items)
 
 
 def _numbers_of(sheet: Dataset) -> Table | None:

@@ -141,13 +141,6 @@ class NeuralAnalysis(Result):
             return inputs.output or inputs.activity
         return Recording(inputs.decoder.values @ inputs.activity.values, inputs.activity.present)
 
-    @cached_property
-    def output_size(self) -> Array:
-        """condition × time: how far the output is from its mean over conditions at the first time."""
-        values = self.output.padded()
-        start = self.output.cross_condition_mean()[:, self.output.time_index.min()]
-        return np.linalg.norm(values - start[:, None, None], axis=0)
-
     def with_epochs(self, settings: NeuralSettings) -> "NeuralAnalysis":
         """The same split and fit under the epochs of `settings`, which differ in nothing else."""
         if self.fit and settings.movement != self.settings.movement:

@@ -1,7 +1,7 @@
 """A table that holds other columns beside its neurons: outputs, weights, trials, labels or time."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
 
@@ -10,6 +10,7 @@ import numpy as np
 from ..checks import check_count
 from ..decisions import Kind
 from ..errors import InputError
+from ..phrases import listing
 from ..readers.choices import Choices
 from ..readers.tables.grid import column_index
 from ..readers.tables.roles import spans_of
@@ -17,6 +18,7 @@ from ..results import Frozen
 from ..table import Array, Indices, MatrixLike, Table, as_table
 from .arranging import label_names
 from .axes import Axes
+from .prefill import key_columns
 
 # A column of numbers by its position, counting from 1, or a column of text by its name.
 Column: TypeAlias = int | str
@@ -56,7 +58,8 @@ def split_columns(
         decoder, output, leave_out, time: columns of numbers, counted from 1.
         trial, label: the same, or a text column's name. Rows that share both are one trial or condition,
             or several trials if their times start again.
-        other_output: an output from elsewhere, with a row or a column for each sample.
+        other_output: an output from elsewhere, with a row or a column for each sample. If it also has the
+            trial, label or time column, its rows are matched by those. See `measured_columns`.
 
     Returns:
         The arguments of `analyse_activity`, with `axes` for its `activity_axes`. With a trial or a label,
@@ -75,6 +78,8 @@ def split_columns(
     if not rest.shape[1]:
         raise InputError("Every column has another use, so none is left for the activity.")
     outputs = _columns(table, output) if output else other_output
+    if other_output is not None and not output:
+        outputs = _matched(table, as_table(other_output, "The output"), (trial, label, time))
     keys = [_names(table, column) for column in (trial, label) if column is not None]
     times = None if time is None else table.values[:, time - 1]
     if decoder:
@@ -106,6 +111,11 @@ def split_columns(
     )
 
 
+def measured_columns(output: Table) -> Table:
+    """A table of outputs less its columns that are named like a time, trial or condition, unless it has no others."""
+    return _without(output, key_columns(output.column_labels or ()))
+
+
 def empty_columns(table: Table, choices: Choices) -> dict[int, str]:
     """The columns that the reader left out for having no values, by their place from 0 among those of numbers.
 
@@ -135,6 +145,45 @@ def with_empty_columns(table: Table, names: Mapping[int, str]) -> Table:
     return replace(
         wide, values=np.where(is_empty, np.nan, wide.values), column_labels=labels, decisions=decisions
     )
+
+
+def _matched(table: Table, output: Table, columns: Sequence[Column | None]) -> Table:
+    """The output's measurements, in the order of the table's rows where both have any of these columns."""
+    numbers = {name: at for at, name in enumerate(output.column_labels or (), 1)}
+    theirs: dict[str, Column] = {
+        name.casefold(): numbers.get(name, name) for name in [*output.annotations, *numbers]
+    }
+    names = {
+        one: one if isinstance(one, str) else table.column_name(one - 1) for one in columns if one is not None
+    }
+    shared = {one: theirs[name.casefold()] for one, name in names.items() if name.casefold() in theirs}
+    wanted, held = _row_keys(table, shared), _row_keys(output, shared.values())
+    if wanted != held:
+        rows, by = {key: row for row, key in enumerate(held)}, listing([names[one] for one in shared])
+        lacking = next((key for key in wanted if key not in rows), None)
+        if lacking or len(rows) < len(held):
+            fault = (
+                f"It has no row for {', '.join(lacking)}" if lacking else "Several of them are alike in that"
+            )
+            raise InputError(
+                f"The output's rows cannot be matched to the activity's by {by}. {fault}. To pair the rows in "
+                f"order instead, leave {by} out of the output's table."
+            )
+        output = output.take(np.array([rows[key] for key in wanted]))
+    return measured_columns(_without(output, [name for name, at in numbers.items() if at in shared.values()]))
+
+
+def _row_keys(table: Table, columns: Iterable[Column]) -> list[tuple[str, ...]]:
+    texts = (
+        _names(table, one) if isinstance(one, str) else [f"{x + 0.0:.12g}" for x in table.values[:, one - 1]]
+        for one in columns
+    )
+    return list(zip(*texts, strict=True))
+
+
+def _without(table: Table, names: Sequence[str]) -> Table:
+    kept = [at for at, name in enumerate(table.column_labels or (), 1) if name not in names]
+    return _columns(table, kept) if names and kept else table
 
 
 def _in_time(rows: Indices, times: Array | None) -> list[Indices]:

@@ -1,6 +1,7 @@
 """Which of a decoder's columns reads which neuron: by name where both have names, and else by position."""
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, Literal, NamedTuple, TypeAlias, get_args
 
@@ -11,9 +12,10 @@ from ..errors import InputError
 from ..labels import Labels
 from ..phrases import counted, listing
 from ..table import Indices, Table, finite_table
+from .prefill import named
 from .recording import Recording, labels_along
 
-PairBy: TypeAlias = Literal["name", "shared", "position"]
+PairBy: TypeAlias = Literal["name", "shared", "number", "position"]
 
 _BIAS = re.compile(r"\W*(bias|intercept|offset|const(ant)?|[bmw]_?0)\W*", re.IGNORECASE)
 # What a row or column with no name of its own is called once others have been cut away.
@@ -47,14 +49,21 @@ def own_names(labels: Labels) -> list[str]:
 
 def shares_names(neurons: Labels, decoder: Table) -> bool:
     """Whether either side of the decoder names these neurons. A few shared numbers are a coincidence."""
-    names = set(own_names(neurons))
-    shared = names & {*own_names(decoder.by_column), *own_names(decoder.by_row)}
+    names = own_names(neurons)
+    shared = weighted_names(names, decoder)
     return 2 * len(shared) > len(names) or not all(map(str.isdigit, shared))
+
+
+def weighted_names(names: list[str], decoder: Table) -> set[str]:
+    """Those of `names` that either side of the decoder has."""
+    sides = (_respelled(own_names(side), names) for side in (decoder.by_column, decoder.by_row))
+    return {*names} & {name for side in sides for name in side}
 
 
 def order_by_name(first: Labels, second: Labels, count: int, what: str) -> Indices:
     """Where each of `count` neurons of `first` is in `second`. Without names on both sides, in the same place."""
-    ours, theirs = own_names(first), own_names(second)
+    ours = own_names(first)
+    theirs = _respelled(own_names(second), ours)
     if not ours or not theirs or ours == theirs:
         return np.arange(count)
     if odd := sorted(set(ours) ^ set(theirs)):
@@ -75,20 +84,22 @@ def pair_decoder(
 ) -> Pairing:
     """The decoder on the activity's neurons. With `allows_gaps`, a neuron that lacks a weight is left out."""
     check_choice(by, get_args(PairBy), "pair_by")
-    neurons, notes = own_names(activity.labels), []
-    if set(neurons).isdisjoint(decoder.column_labels or ()) and shares_names(activity.labels, decoder):
-        decoder, notes = (
-            decoder.transposed(),
-            ["The decoder names the neurons down its rows, so it is transposed."],
-        )
-    columns = own_names(decoder.by_column)
+    neurons = own_names(activity.labels)
+    decoder, notes = _with_neurons_across(decoder, activity.labels)
+    columns = _respelled(own_names(decoder.by_column), neurons, _numbers if by == "number" else _words)
     # pandas writes 0, 1, 2… over columns that have no names.
     is_count = any(side == [str(at) for at in range(len(side))] for side in (neurons, columns))
-    if by != "position" and neurons != columns and not (is_count and set(neurons).isdisjoint(columns)):
+    is_respelled = columns != own_names(decoder.by_column)
+    is_named = not (is_count and set(neurons).isdisjoint(columns))
+    if by != "position" and is_named and (neurons != columns or is_respelled):
         places, told = _by_name(neurons, columns, _empty(activity), by)
         notes += told
     else:
         places = _by_position(decoder, activity)
+        if columns and not neurons:
+            notes.append(
+                "The activity's neurons have no names, so the decoder's are paired with them in order."
+            )
     if biases := [name for at, name in enumerate(columns) if _BIAS.fullmatch(name) and at not in places]:
         notes.append(f"The decoder's column {listing(biases)} is a constant, and no part of w.")
     if not np.array_equal(places, np.arange(decoder.shape[1])):
@@ -104,6 +115,44 @@ def pair_decoder(
     if activity.labels.names:
         decoder = replace(decoder, column_labels=activity.labels.names, column_keys=None)
     return Pairing(finite_table(decoder, "The decoder"), left_out, notes)
+
+
+def _with_neurons_across(decoder: Table, neurons: Labels) -> tuple[Table, list[str]]:
+    """A decoder whose rows are the neurons, by their names or by a column such as `unit_id`, is transposed."""
+    names, columns = own_names(neurons), own_names(decoder.by_column)
+    if not {*names}.isdisjoint(_respelled(columns, names)):
+        return decoder, []
+    ids = [columns.index(name) for name in named("neurons", columns)]
+    if ids and len(ids) < len(columns) and not (decoder.values[:, ids] % 1).any():
+        rows = own_names(decoder.by_row) or [f"{number:.0f}" for number in decoder.values[:, ids[0]]]
+        decoder = decoder.take_columns(np.delete(np.arange(len(columns)), ids))
+        decoder = replace(decoder, row_labels=rows, row_keys=None)
+    elif not shares_names(neurons, decoder):
+        return decoder, []
+    return decoder.transposed(), ["The decoder names the neurons down its rows, so it is transposed."]
+
+
+def _words(name: str) -> tuple[str, ...]:
+    """The same for `Unit 07` and `unit_7`. A sign at the end counts, as in `PV+` and `PV-`."""
+    return tuple(re.findall(r"[^\W\d_]+|[1-9]\d*|0(?!\d)|[-+]$", name.casefold()))
+
+
+def _numbers(name: str) -> tuple[str, ...]:
+    return tuple(filter(str.isdigit, _words(name)))
+
+
+def _respelled(
+    names: list[str], like: list[str], key: Callable[[str], tuple[str, ...]] = _words
+) -> list[str]:
+    """`names`, each spelled as the one of `like` with the same key, unless the keys would confuse two names."""
+    if names == like or not (names and like):
+        return names
+    spellings = {key(name): name for name in like}
+    found = [
+        spellings.get(own, name) if (own := key(name)) and not _BIAS.fullmatch(name) else name
+        for name in names
+    ]
+    return found if len(spellings) == len({*like}) and len({*found}) == len({*names}) else names
 
 
 def _by_name(
@@ -125,11 +174,13 @@ def _by_name(
         error = OtherNeurons(" ".join(parts))
         ways: dict[PairBy, object] = {
             "shared": shared,
+            "number": not shared and known <= {*_respelled(columns, neurons, _numbers)},
             "position": len(neurons) == len(columns) - len(biases),
         }
         error.options = tuple(way for way, works in ways.items() if works)
         raise error
-    notes = ["The decoder's columns are matched to the neurons by name."]
+    way = "the numbers in their names" if by == "number" else "name"
+    notes = [f"The decoder's columns are matched to the neurons by {way}."]
     if extra:
         notes.append(
             f"Its weights for {listing(extra, 8)} are left out, as the activity has no such neurons."

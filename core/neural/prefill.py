@@ -7,11 +7,11 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from ..readers.samples.families import affix_families, numbered_sets
+from ..readers.samples.families import affix_families, counted_from_one
 from ..table import Array
 from .axes import MOST_AXES, Axes, Shape, layouts, output_layouts, size_of
 
-Part: TypeAlias = Literal["activity", "decoder", "output", "times", "labels", "trial"]
+Part: TypeAlias = Literal["activity", "decoder", "output", "times", "labels", "trial", "neurons"]
 
 # Whole names, as lower-case words with spaces between.
 _SIGNALS = r"v[xyz]|vel[xyz]?|velocity|emg|muscles?|force|torque|outputs?"
@@ -19,18 +19,33 @@ _NAMES: dict[Part, str] = {
     "activity": r"a|x|spikes|(firing )?rates?|fr|psths?|activity|counts|dff",
     "decoder": r"w|decoder|readout|weights|m2",
     "output": rf"v|y|m|push|(hand |cursor |trial )?({_SIGNALS})",
-    "times": r"t|(t|times?|timestamps?|bin)( (ms|s|sec|bin|bins))*",
+    "times": r"ms|seconds|(t|times?|timestamps?|bin)( (ms|s|sec|bin|bins))*",
     "labels": r"(trial )?(labels?|conds?|conditions?|targets?|angles|directions?|outcomes?|success)( \w+)?",
     "trial": r"trial( (id|no|number|index))?",
+    "neurons": r"(unit|neuron|cell|channel|cluster|roi)s?( (ids?|names?|labels?|no|number|index))?",
 }
+_COUNTERS = r"frame|sample|index|cond|condition"
 # In a table most columns are neurons, so one letter says nothing.
 _OUTPUT_COLUMN = rf"(\w+ )?({_SIGNALS}|cursor|hand)\d*( \w+)*"
 _COUNTED = 12
+_MANY = 8
 
 
 def named(part: Part, names: Iterable[str]) -> list[str]:
     """Those that have a usual name for this part. A struct's field or a cell array goes by its own name."""
     return [name for name in names if re.fullmatch(_NAMES[part], _phrase(name.rpartition(".")[2]))]
+
+
+def key_columns(names: Iterable[str]) -> list[str]:
+    """Those that say which sample a row is, and are no measurement."""
+    usual = "|".join([_NAMES["times"], _NAMES["trial"], _COUNTERS])
+    return [name for name in names if re.fullmatch(usual, _phrase(name))]
+
+
+def names_of_decoder(decoder: str, names: Iterable[str]) -> list[str]:
+    """Those that are called like a list of the neurons that this decoder reads: `w_units` or `decoder_names`."""
+    usual = rf"({re.escape(_phrase(decoder))}|{_NAMES['decoder']}) (names|labels|{_NAMES['neurons']})"
+    return [name for name in names if re.fullmatch(usual, _phrase(name))]
 
 
 def plain_variable(part: Part, shapes: Mapping[str, Shape], activity: Shape = ()) -> str | None:
@@ -75,7 +90,7 @@ class Columns:
 
 
 def column_groups(names: Sequence[str], least: int = 3) -> Columns:
-    """Families have at least `least` members."""
+    """Families have at least `least` members. Numbered or many names beside them make one more."""
     outputs: dict[str, list[int]] = {}
     for place, name in enumerate(names):
         if re.fullmatch(_OUTPUT_COLUMN, phrase := _phrase(name)):
@@ -86,6 +101,11 @@ def column_groups(names: Sequence[str], least: int = 3) -> Columns:
     members = {place for family in families for place in family}
     if 2 * len(members) <= len(rest):
         return Columns([], list(outputs.values()), sorted(taken))
+    loose = [at for at in rest if at not in members and not _is_key(names[at])]
+    # They may be the few units of a second area, or the neurons that have been identified.
+    if doubtful := [at for at in loose if len(loose) >= _MANY or re.search(r"\d$", names[at])]:
+        families.append(doubtful)
+        members.update(doubtful)
     return Columns(families, list(outputs.values()), [at for at in range(len(names)) if at not in members])
 
 
@@ -100,15 +120,25 @@ def counting_columns(values: Array) -> list[int]:
 
 
 def _families(names: list[str], least: int) -> list[list[int]]:
-    """Numbered names, and then those that share their first or last words. The larger of two that overlap counts."""
+    """Names that are alike up to their first number, as `ch1a` and `ch7` are, and then those that share their
+    first or last words. The larger of two that overlap counts.
+    """
+    numbered: dict[str, list[int]] = {}
+    for place, name in enumerate(counted_from_one(names)):
+        if start := re.match(r"\D*(?=\d)", name):
+            numbered.setdefault(start[0].casefold(), []).append(place)
     worded = [sorted(members.values()) for members in affix_families(names).values()]
     found: list[list[int]] = []
     taken: set[int] = set()
-    for family in sorted(numbered_sets(names), key=len, reverse=True) + sorted(worded, key=len, reverse=True):
+    for family in sorted(numbered.values(), key=len, reverse=True) + sorted(worded, key=len, reverse=True):
         if len(family) >= least and taken.isdisjoint(family):
             found.append(family)
             taken.update(family)
     return sorted(found)
+
+
+def _is_key(name: str) -> bool:
+    return bool(key_columns([name]) or named("labels", [name]))
 
 
 def _shares_samples(output: Shape, activity: Shape, axes: Axes) -> bool:
@@ -119,4 +149,4 @@ def _shares_samples(output: Shape, activity: Shape, axes: Axes) -> bool:
 
 def _phrase(name: str) -> str:
     """`trialCounts_V2` as `trial counts v2`."""
-    return " ".join(re.findall(r"[a-z]+\d*|\d+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()))
+    return " ".join(re.findall(r"[^\W\d_]+\d*|\d+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()))

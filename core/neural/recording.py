@@ -122,6 +122,11 @@ class Recording(Frozen):
         sums = np.array([np.bincount(times, row[samples], self.duration) for row in self.values])
         return sums / np.maximum(np.bincount(times, minlength=self.duration), 1)
 
+    def change(self) -> Array:
+        """condition × time: the distance from the mean over conditions at the first time."""
+        start = self.cross_condition_mean()[:, self.time_index.min()]
+        return np.linalg.norm(self.padded() - start[:, None, None], axis=0)
+
     def less_cross_condition_mean(self) -> "Recording":
         if np.count_nonzero(self.present.any(axis=1)) < 2:
             raise InputError("Removing the cross-condition mean needs at least 2 conditions; there is 1.")

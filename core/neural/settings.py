@@ -32,7 +32,7 @@ class NeuralSettings:
             most usual layout that the sizes allow.
         transpose_decoder, bias_column: from `decoder_offers`.
         pair_by: where neurons and a decoder's columns both have names, "name" needs the same ones, "shared"
-            leaves out those that one side lacks, and "position" ignores them.
+            leaves out those that one side lacks, "number" takes `7` for `unit_7`, and "position" ignores them.
         bin_ms, times_in_seconds: the width of a sample where there is no time vector, and that vector's unit.
         missing: a gap costs its sample ("drop"), its neuron ("drop_neurons") or either ("auto"); None refuses it.
         unequal: "trim" keeps only the times that every condition has; "keep" uses every sample.

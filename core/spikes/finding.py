@@ -1,7 +1,6 @@
 """Whether a file holds spikes, and its trials if it has any."""
 
 import math
-import re
 from collections import Counter
 from collections.abc import Mapping
 from contextlib import suppress
@@ -17,7 +16,7 @@ from . import lists, rasters
 from .columns import Columns, columns_of
 from .questions import LOOK_FOR_SPIKES, NO_SPIKES, SPIKES
 from .raw import Spikes
-from .trials import EVENT, sheet_columns, with_trials
+from .trials import EVENT, TABLE_NAME, sheet_columns, with_trials
 
 # The choices that say how a file's cells are read, and nothing of a table in them.
 OF_CELLS = ("separator", "decimal")
@@ -110,7 +109,7 @@ def _length(item: Stored) -> int:
 def _with_own_trials(spikes: Spikes, contents: Mapping[str, Stored]) -> Spikes:
     """A table that is named for trials or events, or else the file's other lists of one length, if they fit."""
     for item in contents.values():
-        if item.kind in ("sheet", "frame") and re.search("(?i)trial|event", item.name):
+        if item.kind in ("sheet", "frame") and TABLE_NAME.search(item.name):
             with suppress(InputError):
                 return with_trials(spikes, sheet_columns(SampleSheet.of(item.words())))
     total = sum(map(len, spikes.trains))

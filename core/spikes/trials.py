@@ -16,6 +16,7 @@ from .questions import MILLISECONDS, SECONDS, named_tick
 from .raw import Spikes, Trials
 
 TRIAL = re.compile(r"(?i)trials?([\W_]?(id|no|num|number|idx|index))?")
+TABLE_NAME = re.compile("(?i)trial|event")
 _START = re.compile(r"(?i)(t|trial)?[\W_]?(start|begin)")
 _STOP = re.compile(r"(?i)(t|trial)?[\W_]?(stop|end)")
 EVENT = re.compile(
@@ -33,6 +34,16 @@ def sheet_columns(sheet: SampleSheet) -> dict[str, list[str]]:
         heading, body = [""] * len(heading), sheet.cells
     names = number_repeats([name or f"column {place}" for place, name in enumerate(heading, 1)], [])
     return {name: [row[place] for row in body] for place, name in enumerate(names)}
+
+
+def is_named_for_trials(name: str, sheet: SampleSheet) -> bool:
+    """Whether the file's name or a heading says so. A trial column that repeats belongs to samples or spikes."""
+    columns = sheet_columns(sheet)
+    if key := next(filter(TRIAL.fullmatch, columns), None):
+        return len(set(columns[key])) == len(columns[key])
+    return bool(
+        TABLE_NAME.search(name) or any(_START.match(one) or "onset" in one.lower() for one in columns)
+    )
 
 
 def with_trials(spikes: Spikes, columns: Mapping[str, list[str]]) -> Spikes:

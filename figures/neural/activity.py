@@ -8,15 +8,20 @@ from fourspaces.core.neural.settings import Epoch
 from ..charts import spread
 from ..scene import Pane, Scene
 from ..style import axis, figure, literal
-from .courses import condition_chart, shaded
+from .courses import condition_chart, output_chart, shaded
 
 _MOST_NEURONS, _MOST_SAMPLES, _MOST_NAMED = 200, 600, 14
 
 
 def activity_scene(inputs: Inputs, first: Epoch | None = None, second: Epoch | None = None) -> Scene:
-    mean = condition_chart(inputs, inputs.mean_course, "Mean over neurons")
-    mean["layout"]["shapes"] = shaded({"first": first, "second": second})
-    return Scene("activity", [Pane(_heat_map(inputs), share=1.3), Pane(mean)], 330)
+    """The epochs are drawn over the output, in which the start of movement shows, or else over the mean."""
+    course = (
+        output_chart(inputs, inputs.output)
+        if inputs.output
+        else condition_chart(inputs, inputs.mean_course, "Mean over neurons")
+    )
+    course["layout"]["shapes"] = shaded({"first": first, "second": second})
+    return Scene("activity", [Pane(_heat_map(inputs), share=1.3), Pane(course)], 330)
 
 
 def _heat_map(inputs: Inputs) -> dict[str, object]:

@@ -7,6 +7,7 @@ import numpy as np
 
 from fourspaces.core import NeuralAnalysis
 from fourspaces.core.neural.inputs import Inputs
+from fourspaces.core.neural.recording import Recording
 from fourspaces.core.neural.settings import Epoch
 from fourspaces.core.neural.tuning import Tuning
 from fourspaces.core.neural.variance import Courses
@@ -82,6 +83,14 @@ def condition_chart(inputs: Inputs, values: Array, title: str) -> Figure:
     )
 
 
+def output_chart(inputs: Inputs, output: Recording, kind: str = "measured") -> Figure:
+    change = output.change()
+    chart = condition_chart(inputs, change, f"Change in {kind} output")
+    # The room on top is for the epochs' names.
+    chart["layout"]["yaxis"]["range"] = [0, 1.2 * float(np.nanmax(change)) or 1]
+    return chart
+
+
 def shaded(epochs: Mapping[str, Epoch | None]) -> list[dict[str, Any]]:
     """A band for each epoch that is given, under its name."""
     return [
@@ -106,10 +115,7 @@ def epochs_scene(
     analysis: NeuralAnalysis, preparation: Epoch | None, movement: Epoch | None, tuning: Tuning | None
 ) -> Scene:
     """The epochs over the output, in which the start of movement shows, and over the two spaces' variance."""
-    title = f"Change in {'measured' if analysis.fit else 'decoded'} output"
-    output = condition_chart(analysis.inputs, analysis.output_size, title)
-    # The room on top is for the epochs' names.
-    output["layout"]["yaxis"]["range"] = [0, 1.2 * float(np.nanmax(analysis.output_size)) or 1]
+    output = output_chart(analysis.inputs, analysis.output, "measured" if analysis.fit else "decoded")
     output["layout"] |= {"showlegend": False, "margin": {"t": 62}}
     panes = [Pane(output, share=1.3), Pane(_variance_over_time(analysis), share=1.3)]
     for pane in panes:

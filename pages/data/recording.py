@@ -8,6 +8,8 @@ from typing import Any
 import streamlit as st
 
 from fourspaces.core import InputError
+from fourspaces.core.neural.axes import fitting_layouts
+from fourspaces.core.readers.samples.orientation import SAMPLES
 from fourspaces.core.spikes.arranged import Arranged
 from fourspaces.core.spikes.arrangement import Arrangement, Offer
 from fourspaces.shell import tables, text
@@ -54,7 +56,24 @@ def axes_control(dataset: Dataset) -> None:
         with st.container(width=_AXES_WIDTH):
             axes = AXES.select(array.shape, None)
         if axes:
-            st.button("Flatten it instead", on_click=AXES.set, args=(None,), type="tertiary")
+            st.button("Flatten it instead", on_click=AXES.flatten, type="tertiary")
+
+
+def asks_for_axes(dataset: Dataset) -> bool:
+    """Draw the question in place of a result, if the dataset is an array of which the user has said nothing yet."""
+    array = dataset.array
+    if not array or dataset.array_axes or AXES.is_flat or SAMPLES in dataset.answers or dataset.is_image:
+        return False
+    text.finding(
+        f"Which axis of {dataset.title} holds what?",
+        note="Choose, and each condition is drawn as a trajectory. If these are not neurons over time, flatten "
+        "the array into one table.",
+    )
+    layouts = fitting_layouts(array.shape, is_list=array.variables["data"].kind == "group")
+    with st.container(horizontal=True):
+        for label, action in (AXES.answers(array.shape, layouts) | {"Flatten it": AXES.flatten}).items():
+            st.button(label, on_click=action)
+    return True
 
 
 def neurons(dataset: Dataset, recording: Arranged) -> None:

@@ -34,7 +34,6 @@ EXAMPLE = "penguins"
 
 _MOST_IN_A_BIPLOT = 12
 _LEAST_IN_A_PROFILE = 4
-_NAME_THE_AXES = "If the array holds neurons over time, name its axes under Arrange to see trajectories."
 
 VIEW = Choice("view", "View", {name: view.title for name, view in VIEWS.items()}, scope=Scope.PLACE)
 TAB = tab_setting(
@@ -52,6 +51,9 @@ TAB = tab_setting(
 
 
 def render(dataset: Dataset) -> None:
+    if recording.asks_for_axes(dataset):
+        session().shown.decisions = []
+        return
     session().shown.decisions = dataset.samples.decisions
     if dataset.samples.is_covariance:
         covariance_input.render(dataset, TAB)
@@ -86,7 +88,7 @@ def render(dataset: Dataset) -> None:
         # The turned line has a PC1 of its own.
         about = [] if view is VIEWS["turn"] else components
         text.finding(*findings.headline(fitted, picture.finding, driver, about), note=result.description)
-    findings.advise(driver, fitted.notes + (_NAME_THE_AXES,) * bool(dataset.array and not arranged))
+    findings.advise(driver, fitted.notes)
     scene.show(picture.scene, picture.on_pick)
     with st.container():
         text.note(" ".join(picture.notes))

@@ -54,7 +54,7 @@ class Test:
 
 
 def tests(study: Study, statistic: Statistic) -> list[Test]:
-    analysis, draws, seed = study.analysis, _draws(study).get(), SEED.get()
+    analysis, draws, seed = study.analysis, DRAWS.given(default=_usual_draws(study)).get(), SEED.get()
     if statistic == "tuning":
         kind: Comparison = "surrogate" if analysis.fit else "rotation"
         return [Test(study.timed, statistic, kind, draws, seed)] if study.timed else []
@@ -75,8 +75,7 @@ def render(study: Study, statistic: Statistic = "share") -> None:
         return
     results = st.container()
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        draws = controls.select(_draws(study), width=120)
-        controls.number(SEED, width=140)
+        draws = choose_draws(_usual_draws(study))
         seconds = len(wanted) * control_seconds(analysis.variance, analysis.fit, draws)
         is_due = seconds <= _AT_ONCE_SECONDS or len(finished(study, statistic)) == len(wanted)
         if not is_due and not st.button(f"Run the control (about {seconds:.0f} s)", type="primary"):
@@ -93,6 +92,12 @@ def render(study: Study, statistic: Statistic = "share") -> None:
             text.note(_FITTED if analysis.fit else _given(analysis))
 
 
+def choose_draws(usual: int) -> int:
+    draws = controls.select(DRAWS.given(default=usual), width=120)
+    controls.number(SEED, width=140)
+    return draws
+
+
 def _given(analysis: NeuralAnalysis) -> str:
     mean, spread = percent(analysis.variance.chance, 2), percent(analysis.variance.chance_sd, 2)
     return (
@@ -101,5 +106,5 @@ def _given(analysis: NeuralAnalysis) -> str:
     )
 
 
-def _draws(study: Study) -> Choice[int]:
-    return DRAWS.given(default=999 if study.analysis.fit else 9_999)
+def _usual_draws(study: Study) -> int:
+    return 999 if study.analysis.fit else 9_999

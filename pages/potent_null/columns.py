@@ -107,8 +107,8 @@ class TableColumns:
         places = (place for place, own in self.keys.items() if own == key)
         return next((place + 1 if place < self.width else self.names[place] for place in places), None)
 
-    def listing(self, places: list[int]) -> str:
-        return listing([self.table.column_name(at) for at in places if self.table], 3)
+    def listing(self, places: list[int], most: int = 3) -> str:
+        return listing([self.table.column_name(at) for at in places if self.table], most)
 
     def choose(self, setting: ColumnList, usual: list[int]) -> list[int]:
         """Draw the control, and give the columns' numbers from 1."""
@@ -128,18 +128,27 @@ class TableColumns:
         st.multiselect(setting.label, list(places), placeholder="Choose…", wrap=False, **wiring)
         return [at + 1 for at in chosen]
 
-    def check_families(self, output: list[int]) -> None:
-        """Ask which are the neurons where several families of names remain, such as `unit…` and `joint…`."""
-        families = [family for family in self.groups.families if any(at + 1 not in output for at in family)]
-        if len(families) < 2 or len(families) > _MOST_FAMILIES or OMIT.text is not None:
+    def check_neurons(self, output: list[int], is_counted: bool) -> None:
+        """Ask which are the neurons where the names leave it open. A decoder's width `is_counted` as an answer."""
+        if OMIT.text is not None:
             return
         omit, every = OMIT.given(among=self.numeric), {*range(self.width)}
-        actions = {self.listing(one): partial(omit.choose, every - {*one}) for one in families}
-        actions["All of these"] = partial(omit.choose, self.others)
+        keep_all = {"All of these": partial(omit.choose, self.others)}
+        if not self.groups.families and self.others and not is_counted:
+            rest = [at for at in sorted(every - {*self.others}) if at + 1 not in output]
+            raise asking.Open(
+                "Are all of these columns neurons?",
+                f"{self.listing(rest, 20)}. If one is something else, add it to “{OMIT.label}” below.",
+                keep_all,
+            )
+        families = [family for family in self.groups.families if any(at + 1 not in output for at in family)]
+        if not 1 < len(families) <= _MOST_FAMILIES:
+            return
+        actions = {self.listing(one): partial(omit.choose, every - {*one}) for one in families} | keep_all
         raise asking.Open(
             "Which columns are the neurons?",
             f"The table has {counted(len(families), 'set')} of columns with like names.",
-            partial(asking.buttons, "family", dict(actions), False),
+            actions,
         )
 
     def _may_be(self, part: Part, place: int) -> bool:

@@ -49,7 +49,7 @@ def choose(asked: Request) -> dict[str, Any] | None:
 
 
 def carry_out(dataset: Dataset, asked: Request, chosen: dict[str, Any]) -> ActivityComparison:
-    arguments = asked.sources.values | chosen
+    arguments = _given(asked) | chosen
     return dataset.cached(compare_activity, **arguments, settings=asked.settings, doing="Comparing…")
 
 
@@ -57,8 +57,8 @@ def heading(found: ActivityComparison, echo: str) -> None:
     (first, second), k = found.names, found.alignment.k
     text.finding(
         f"The alignment index of {first} with {second} is {number(found.alignment.index, digits=3)}.",
-        note=f"It is the first's variance along the second's top {counted(k, 'principal component')}, over that "
-        f"along its own: 0 for orthogonal subspaces, 1 for the same. {echo}",
+        note=f"It is the variance of the first along the top {counted(k, 'principal component')} of the second, "
+        f"divided by its variance along its own: 0 for orthogonal subspaces, 1 for the same. {echo}",
     )
 
 
@@ -70,11 +70,16 @@ def panels(
     reverse = f"The other way round, the index is {number(found.alignment.reverse_index, digits=3)}."
     text.note(" ".join([reverse, found.preprocessed.description, *asked.sources.notes, *found.notes]))
     return {
-        "time": lambda: scene.show(dataset.cached(activity_scene, found.inputs, *chosen.get("epochs", ()))),
+        "time": lambda: scene.show(dataset.cached(activity_scene, asked.inputs, *chosen.get("epochs", ()))),
         "control": partial(_control, dataset, found),
         "tables": partial(_tables, found),
         "python": partial(export.in_python, asked.sources, _script(asked, chosen)),
     }
+
+
+def _given(asked: Request) -> dict[str, Any]:
+    """An output is only drawn, and has no part in the comparison."""
+    return {role: value for role, value in asked.sources.values.items() if not role.startswith("output")}
 
 
 def _draws() -> dict[str, int]:
@@ -87,8 +92,7 @@ def _control(dataset: Dataset, found: ActivityComparison) -> None:
     text.line(control.sentence())
     text.note("The subspaces favour the directions that the two use together (after Elsayed et al. 2016).")
     with st.container(horizontal=True):
-        controls.select(chance.DRAWS.given(default=999), width=120)
-        controls.number(chance.SEED, width=140)
+        chance.choose_draws(999)
 
 
 def _tables(found: ActivityComparison) -> None:
@@ -98,7 +102,7 @@ def _tables(found: ActivityComparison) -> None:
 
 
 def _script(asked: Request, chosen: dict[str, Any]) -> str:
-    arguments = [f"{role}={role}" for role in asked.sources.values]
+    arguments = [f"{role}={role}" for role in _given(asked)]
     return snippet.script(
         [
             "from fourspaces.core.neural.comparison import compare_activity",

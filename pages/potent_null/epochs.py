@@ -30,7 +30,7 @@ class EpochField(Setting):
     default: Epoch | None = None
 
     def get(self, inputs: Inputs) -> Epoch | None:
-        """Each end moves to the nearest sample. An epoch that misses them all stays, to be refused."""
+        """Each end moves to the nearest sample, or inwards from a bin's edge. One that misses them all stays."""
         ends = _parsed(self.text) if self.text else self.default
         if self.text and not ends:
             raise InputError(
@@ -38,8 +38,9 @@ class EpochField(Setting):
             )
         times = inputs.times
         if ends and ends[0] <= times[-1] and ends[1] >= times[0]:
-            first, last = (_rounded(times[np.abs(times - end).argmin()]) for end in ends)
-            ends = first, last
+            nudge = 1e-6 * np.diff(times).min(initial=1) * (ends[0] < ends[1])
+            first, last = (times[np.abs(times - end).argmin()] for end in (ends[0] + nudge, ends[1] - nudge))
+            ends = _rounded(first), _rounded(last)
         self._report(_written(ends))
         return ends
 

@@ -98,17 +98,20 @@ def _downloads(analysis: NeuralAnalysis) -> None:
     most = max(1, tables.MOST_DOWNLOADED // analysis.preprocessed.neurons)
     # Each space's components are padded to every condition and time.
     deepest = max(1, min(most, tables.MOST_DOWNLOADED // variance.activity.present.size))
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         with st.container(width="content"):
-            text.aside("Save as CSV:")
-        if variance.rank:
-            tables.download("potent-basis", partial(analysis.basis, "potent", most), "Potent basis", "Neuron")
-        if variance.null.dim:
-            tables.download("null-basis", partial(analysis.basis, "null", most), "Null basis", "Neuron")
-        tables.download("projections", partial(analysis.projections, deepest), "Projections")
-        tables.download("projection-axes", partial(analysis.axes, deepest), "Projections' axes", "Neuron")
-        if analysis.fit:
-            tables.download("fitted-decoder", analysis.fitted_weights, "Fitted decoder", "Neuron")
+            text.aside("Bases and projections, as CSV:")
+        with tables.menu():
+            if variance.rank:
+                tables.download(
+                    "potent-basis", partial(analysis.basis, "potent", most), "Potent basis", "Neuron"
+                )
+            if variance.null.dim:
+                tables.download("null-basis", partial(analysis.basis, "null", most), "Null basis", "Neuron")
+            tables.download("projections", partial(analysis.projections, deepest), "Projections")
+            tables.download("projection-axes", partial(analysis.axes, deepest), "Projections' axes", "Neuron")
+            if analysis.fit:
+                tables.download("fitted-decoder", analysis.fitted_weights, "Fitted decoder", "Neuron")
     largest = max(variance.rank, variance.null.dim)
     if largest > most:
         text.aside(f"A basis file holds the first {most:,} vectors, which is the size limit.")

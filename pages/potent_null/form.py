@@ -1,7 +1,6 @@
 """The form that says which variable, column or typed text plays which part."""
 
-from dataclasses import dataclass, field
-from functools import partial
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 import streamlit as st
@@ -9,11 +8,11 @@ from streamlit.delta_generator import DeltaGenerator
 
 from fourspaces.core import InputError, Table
 from fourspaces.core.decisions import Kind
-from fourspaces.core.neural.axes import MOST_AXES, Axes, is_pieces, layouts, output_layouts, shape_of
-from fourspaces.core.neural.columns import split_columns
+from fourspaces.core.neural.axes import MOST_AXES, Axes, is_pieces, layouts, output_layouts, shape_of, size_of
+from fourspaces.core.neural.columns import measured_columns, split_columns
 from fourspaces.core.neural.inputs import layouts_of
-from fourspaces.core.neural.prefill import Part, plain_variable
-from fourspaces.core.phrases import listing
+from fourspaces.core.neural.pairing import weighted_names
+from fourspaces.core.neural.prefill import Part, fits, named, names_of_decoder, plain_variable
 from fourspaces.core.spikes.arranged import CONDITION, Arranged
 from fourspaces.shell import controls, snippet, text
 from fourspaces.shell.array_axes import AXES, OUTPUT_AXES
@@ -40,6 +39,8 @@ OUTPUT = SourceChoice("output", "Output", about=_MATRIX)
 LABELS = SourceChoice("labels", "Conditions", about=_VECTOR)
 TIME = SourceChoice("time", "Time", about=_VECTOR, scope=Scope.DATASET)
 _PARTNERS: dict[str, Part] = {"given": "decoder", "fit": "output"}
+_MEASURED = ("from fourspaces.core.neural.columns import measured_columns",)
+_REPLACE = ("from dataclasses import replace",)
 ROLES = {"decoder": DECODER, "output": OUTPUT, "labels": LABELS, "times": TIME}
 
 
@@ -84,7 +85,8 @@ class Places(NamedTuple):
 class Form:
     """Making it draws the activity and the mode, on which the other controls depend.
 
-    `partner` is "decoder" or "output", or None where the mode needs neither.
+    `partner` is "decoder" or "output", or None where the mode needs neither. `second` is the same, but is
+    also "output" where epochs are compared and there is one to draw them over.
     """
 
     def __init__(self, dataset: Dataset, places: Places) -> None:
@@ -108,6 +110,7 @@ class Form:
             usual = "fit" if can_fit and not has_decoder else "given"
             self.mode = controls.buttons(MODE.given(default=usual), label_visibility="collapsed")
         self.partner = _PARTNERS.get(self.mode)
+        self.second: Part | None = self.partner or ("output" if can_fit or OUTPUT.text else None)
 
     def sources(self) -> Sources:
         """Draw the other controls, and read what they choose. A part that is not chosen yet is absent."""
@@ -117,8 +120,8 @@ class Form:
         is_bare = len(self.shape) == 2 and not (self.dataset.is_private or self.columns.numeric.labels)
         place = self.places.panel if is_bare else self.places.row
         with self.places.row:
-            if self.partner:
-                keys[self.partner] = self._choose_partner(self.partner)
+            if self.second:
+                keys[self.second] = self._choose_partner(self.second)
             detail = st.container() if {TYPED, COLUMNS} & {*keys.values()} else place
         if recording := self.dataset.recording:
             self._read_recording(sources, recording)
@@ -126,10 +129,11 @@ class Form:
             with place:
                 keys |= {"labels": self._choose_vector("labels"), "times": self._choose_vector("times")}
         for role, key in keys.items():
-            with detail if role == self.partner else place:
+            with detail if role == self.second else place:
                 self._read(sources, role, key)
         self._split(sources, self._choose_columns(keys, sources.values.get("decoder"), detail))
         self._settle_axes(sources, place)
+        self._name_neurons(sources)
         return sources
 
     @property
@@ -197,7 +201,7 @@ class Form:
             return
         sources.variables[role] = variable
         sources.add(
-            role, loaded if role == self.partner else vectors.vector(role, variable, loaded, self.shape)
+            role, loaded if role == self.second else vectors.vector(role, variable, loaded, self.shape)
         )
         if variable.reader == "series":
             sources.add("output_names", variable.part("channels"))
@@ -220,27 +224,28 @@ class Form:
             )
             with panel if trial.get() == NONE else row:
                 taken["trial"] = columns.column(controls.select(trial))
-            sides = (decoder.row_labels, decoder.column_labels) if isinstance(decoder, Table) else ()
-            weighted = {name for side in sides for name in side or ()}
+            weighted = weighted_names(list(names), decoder) if isinstance(decoder, Table) else set()
             with row if columns.others or OMIT.text else panel:
                 taken["leave_out"] = columns.choose(
                     OMIT, [at for at in columns.others if names[at] not in weighted]
                 )
-            if weighted.isdisjoint(names):
-                columns.check_families(taken.get("output", []))
+            if not weighted:
+                is_counted = self.partner == "decoder" or not self.dataset.is_private
+                columns.check_neurons(taken.get("output", []), is_counted)
             # The list itself has room for one or two names.
-            if len(taken["leave_out"]) > 1:
+            if len(left_out := [number - 1 for number in taken["leave_out"]]) > 1:
                 with below:
-                    text.note(
-                        f"Not neurons: {listing([names[number - 1] for number in taken['leave_out']], 12)}."
-                    )
+                    text.note(f"Not neurons: {columns.listing(left_out, 12)}.")
         return {name: chosen for name, chosen in taken.items() if chosen}
 
     def _split(self, sources: Sources, taken: dict[str, Any]) -> None:
         """Take the columns with other uses out of the activity's table."""
-        if not taken:
-            return
         output = sources.values.get("output")
+        if not taken:
+            if isinstance(output, Table) and output.column_labels:
+                measured = self.dataset.cached(measured_columns, output)
+                sources.add("output", Loaded(measured, "measured_columns(output)", _MEASURED))
+            return
         parts = self.dataset.cached(split_columns, self.columns.table, other_output=output, **taken)
         arguments = ["activity"] if output is None else ["activity", "other_output=output"]
         setup = (f"parts = {snippet.call('core.split_columns', *arguments, **taken)}",)
@@ -251,6 +256,29 @@ class Form:
             if is_open and (value := getattr(parts, role)) is not None:
                 sources.add(role, Loaded(value, f"parts.{role}", setup))
                 sources.variables.setdefault(role, self.variable)
+
+    def _name_neurons(self, sources: Sources) -> None:
+        """From lists of words such as `unit_names` and `w_units`, beside arrays that have no names of their own."""
+        if not sources.axes or self.columns.numeric.labels or "neurons" in sources.values:
+            return
+        count = size_of("channel", shape_of(sources.values["activity"]), sources.axes)
+        lists = [key for key, one in self.others.items() if one.reader == "labels" and one.shape == (count,)]
+        if len(keys := named("neurons", lists)) != 1:
+            return
+        sources.add("neurons", self.others[keys[0]].load())
+        decoder, origin = sources.values.get("decoder"), sources.variables.get("decoder")
+        if (
+            origin
+            and origin.dataset is self.dataset
+            and isinstance(decoder, Table)
+            and count in decoder.shape
+        ):
+            for key in names_of_decoder(origin.name, lists)[:1]:
+                names, side = self.others[key].load(), "column" if decoder.shape[1] == count else "row"
+                table = self.dataset.cached(replace, decoder, **{f"{side}_labels": names.value})
+                sources.add(
+                    "decoder", Loaded(table, f"replace(decoder, {side}_labels={names.code})", _REPLACE)
+                )
 
     def _settle_axes(self, sources: Sources, place: DeltaGenerator) -> None:
         """From the columns, the user's choice, or sizes that leave one way. Otherwise the user is asked."""
@@ -268,10 +296,15 @@ class Form:
                 raise asking.Open(
                     f"Which axis of {self.variable.title} holds what?",
                     "Its sizes allow several readings, so no result is shown until you choose.",
-                    partial(AXES.buttons, shape, found),
+                    AXES.answers(shape, found),
                 )
         if output is not None:
             own = shape_of(output, "The output")
+            if self.variable.reader == RECORDING and not fits("output", own, shape):
+                raise InputError(
+                    "Only an NWB file's own series are binned with its spikes. Any other output must already be "
+                    "channels × conditions × bins, in the same bins as the activity."
+                )
             found = output_layouts(own, shape, sources.axes, is_pieces(output))
             is_split = is_pieces(activity) and self.columns.table
             with self.places.panel:

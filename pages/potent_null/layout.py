@@ -76,10 +76,12 @@ DIGITS = Choice(
 PAIR = Choice[str](
     "pair",
     "Other neurons",
-    about="where a decoder names other neurons: `shared` uses those in both, and `position` ignores names",
+    about="where a decoder names other neurons: `shared` uses those in both, "
+    "`number` goes by the numbers in the names, and `position` ignores names",
 )
 _PAIRINGS: dict[PairBy, str] = {
     "shared": "Use only the neurons that both have",
+    "number": "Match them by the numbers in their names",
     "position": "Ignore the names, and pair them in order",
 }
 
@@ -152,14 +154,9 @@ def _paired(dataset: Dataset, sources: Sources, settings: NeuralSettings) -> Neu
         digest = f"{zlib.crc32(str(error).encode()):x}"
         chosen = next((way for way in error.options if PAIR.text in (way, f"{way}-{digest}")), None)
         if not chosen:
-            actions: dict[str, Any] = {
-                _PAIRINGS[way]: partial(PAIR.set, f"{way}-{digest}") for way in error.options
-            }
-            raise asking.Open(
-                "The decoder names other neurons than the activity has.",
-                str(error),
-                partial(asking.buttons, "pair", actions, False),
-            ) from None
+            actions = {_PAIRINGS[way]: partial(PAIR.set, f"{way}-{digest}") for way in error.options}
+            prompt = "The decoder and the activity do not name the same neurons."
+            raise asking.Open(prompt, str(error), actions) from None
         with _offer(f"The decoder names other neurons, and you chose: {_PAIRINGS[chosen].lower()}."):
             st.button("Undo", on_click=PAIR.set, args=(None,))
         return replace(settings, pair_by=chosen)

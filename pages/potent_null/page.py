@@ -69,7 +69,7 @@ def render(dataset: Dataset) -> None:
     except asking.Open as question:
         with heading:
             text.finding(str(question), note=question.note)
-            question.answers()
+            question.draw()
             if bar:
                 shortcuts.as_decoder(bar.form)
     except InputError as error:
@@ -175,22 +175,22 @@ def _echo(asked: Request, analysis: NeuralAnalysis) -> str:
         f"Difference: {analysis.inputs.condition_names[0]}." if analysis.settings.difference else "",
         analysis.offset_sentence,
         f"Dimensions: {variance.rank:,} potent, {variance.null.dim:,} null.",
-        f"Fitted to {listing(fit.by_output.names, 3)}." if fit and fit.by_output.names else "",
-        f"Cross-validated R² = {number(fit.r2_cv, digits=3)} (α = {fit.penalty:g}, lag {fit.lag})."
-        if fit
-        else "",
-        "The fit predicts no better than the mean, so this share says little."
-        if fit and fit.r2_cv <= 0
-        else "",
     ]
+    if fit:
+        parts += [
+            f"Fitted to {listing(fit.by_output.names, 3)}." if fit.by_output.names else "",
+            f"Cross-validated R² = {number(fit.r2_cv, digits=3)} (α = {fit.penalty:g}, lag {fit.lag}).",
+            "The fit predicts no better than the mean, so this share says little." if fit.r2_cv <= 0 else "",
+        ]
     return " ".join(filter(None, parts))
 
 
 def _notes(study: Study) -> str:
     analysis, rank = study.analysis, study.analysis.variance.rank
+    directions = counted(rank, "direction")
     reading = (
-        f"Chance is the share that {counted(rank, 'direction')} picked at random would hold, on average. "
-        f"The ceiling is the most that any {rank:,} could hold."
+        f"Chance is the share that {directions} picked at random would hold, on average. "
+        f"The ceiling is the most that any {directions} could hold."
     )
     if analysis.fit:
         reading += (

@@ -1,8 +1,6 @@
 """Buttons that fill in the form's decoder or output, while there is no result."""
 
-from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 from fourspaces.core.neural.prefill import fits, named
 from fourspaces.shell.dataset import Dataset
@@ -20,7 +18,7 @@ def to_partner(form: Form) -> None:
     role, columns = form.partner, form.columns
     if not role:
         return
-    actions: dict[str, Callable[[], Any]] = {}
+    actions = {}
     own = named(role, signal_shapes(form.others))
     if role == "output":
         choose = OUTPUT_COLUMNS.given(among=columns.numeric).choose
@@ -42,7 +40,8 @@ def to_partner(form: Form) -> None:
 
 def as_decoder(form: Form) -> None:
     """A decoder that is uploaded after its activity is the dataset on show."""
-    if len(form.own) > 1 or len(form.shape) > 2:
+    # A table with times, trials or conditions holds samples, and no weights.
+    if len(form.own) > 1 or len(form.shape) > 2 or any(form.columns.named.values()):
         return
     state, (key,) = session(), form.own
 
@@ -51,7 +50,7 @@ def as_decoder(form: Form) -> None:
         stored |= {DECODER.name: Reference.to(form.dataset, key).text, MODE.name: "given"}
         state.pick(activity)
 
-    actions: dict[str, Callable[[], Any]] = {
+    actions = {
         f"Use this as the decoder for {state.workspace.titles()[other.id]}": partial(use, other)
         for other, variables in elsewhere().items()
         if any(_is_beside(form.variable, one) for one in variables.values())

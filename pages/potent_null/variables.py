@@ -83,13 +83,10 @@ class Variable:
 
     def part(self, field: str) -> Loaded:
         """A field of the arranged recording, or of this series."""
-        whole, code = self.dataset.recording, "recording"
-        if whole and self.reader == "series":
-            return Loaded(
-                getattr(whole.outputs[self.name], field),
-                f"{code}.outputs[{self.name!r}].{field}",
-                tuple(snippet.recording_of(self.dataset)),
-            )
+        whole: Any = self.dataset.recording
+        code = "recording"
+        if self.reader == "series":
+            whole, code = whole.outputs[self.name], f"{code}.outputs[{self.name!r}]"
         return Loaded(getattr(whole, field), f"{code}.{field}", tuple(snippet.recording_of(self.dataset)))
 
 

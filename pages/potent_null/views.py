@@ -2,8 +2,7 @@
 
 from functools import partial
 
-from fourspaces.core import NeuralAnalysis
-from fourspaces.core.neural.decoder import FittedDecoder, PenaltyCurve, RankCurve
+from fourspaces.core.neural.decoder import FittedDecoder
 from fourspaces.figures.neural import courses
 from fourspaces.figures.neural.chance import penalty_scene, rank_scene
 from fourspaces.figures.neural.trajectory import trajectory_scene
@@ -37,7 +36,7 @@ def trajectory(study: Study) -> None:
 
 def penalty(study: Study) -> None:
     analysis = study.analysis
-    curve = study.dataset.cached(_penalty_curve, analysis, doing="Refitting…")
+    curve = study.dataset.cached(getattr, analysis, "penalty_curve", doing="Refitting…")
     if curve and (fit := analysis.fit):
         low, high = percent(curve.potent_share.min()), percent(curve.potent_share.max())
         text.line(
@@ -51,7 +50,7 @@ def penalty(study: Study) -> None:
 
 
 def rank(study: Study, fit: FittedDecoder) -> None:
-    curve = study.dataset.cached(_rank_curve, fit, doing="Refitting…")
+    curve = study.dataset.cached(getattr, fit, "rank_curve", doing="Refitting…")
     if curve.r2.max() <= 0:
         text.line("No rank predicts held-out data better than its mean, so none is suggested.")
     else:
@@ -67,11 +66,3 @@ def rank(study: Study, fit: FittedDecoder) -> None:
         f"The mean R² of {fit.validation} at α = {fit.penalty:g}, each about its own mean, with its standard "
         "error (after Semedo et al. 2019). The rank is the number of potent dimensions."
     )
-
-
-def _rank_curve(fit: FittedDecoder) -> RankCurve:
-    return fit.rank_curve
-
-
-def _penalty_curve(analysis: NeuralAnalysis) -> PenaltyCurve | None:
-    return analysis.penalty_curve

@@ -30,6 +30,20 @@ def enter(visitor, label, value):
     return visitor.settle()
 
 
+def no_penalty(visitor):
+    visitor.click("Fit").page.get_by_role("combobox", name="Penalty α").click()
+    visitor.page.get_by_role("option", name="0", exact=True).click()
+    visitor.settle().page.keyboard.press("Escape")
+    return visitor
+
+
+def potent_basis(visitor):
+    visitor.page.get_by_role("button", name="Export").filter(visible=True).first.click()
+    saved = visitor.download(visitor.page.get_by_role("button", name="Potent basis"))
+    visitor.page.keyboard.press("Escape")
+    return saved
+
+
 def test_the_picture_comes_first_and_a_dragged_null_move_keeps_the_output(visit):
     visitor = visit("/potent-null?tab=toy&slide=null")
     assert is_on_the_first_screen(visitor, "variance") and "v = wn" in visitor.text
@@ -51,14 +65,14 @@ def test_each_pair_of_csv_files(visit, shared, expected):
     for decoder in ("dec.csv", "dec_sorted.csv"):
         assert potent_share(visitor.choose("Decoder", decoder)) == share(f"act.csv + {decoder}")
     assert is_on_the_first_screen(visitor, "variance")
-    assert "other neurons" in visitor.choose("Decoder", "dec_other.csv").finding
+    assert "do not name the same neurons" in visitor.choose("Decoder", "dec_other.csv").finding
     visitor.choose("Decoder", "dec_nan_bias.csv")
     assert potent_share(visitor) == share("act.csv + dec_nan_bias.csv", "potent_share_without_n4")
     assert "left out: n4" in visitor.text
 
     visitor.click("act_nancol.csv").choose("Decoder", "dec.csv").click("Tables")
     assert potent_share(visitor) == share("act_nancol.csv + dec.csv")
-    saved = visitor.download(visitor.page.get_by_role("button", name="Potent basis")).read_text("utf-8-sig")
+    saved = potent_basis(visitor).read_text("utf-8-sig")
     assert [line.split(",")[:2] for line in saved.splitlines()[4:6]] == [
         ["n4", "left out: no values"],
         ["n5", "used"],
@@ -78,12 +92,15 @@ def test_each_pair_of_csv_files(visit, shared, expected):
 def test_behaviour_open_axes_epochs_and_a_rank(visit, shared, expected):
     visitor = visit("/potent-null").upload(shared / "spikes" / "fit_bin.csv")
     assert f"{expected['fit_bin.csv']['neurons']} neurons × 3 conditions" in visitor.text
-    assert potent_share(visitor) == pytest.approx(expected["act.csv + dec.csv"]["potent_share"], abs=0.003)
+    # By numpy, at the cross-validated α = 0.001 and by least squares
+    assert potent_share(visitor) == pytest.approx(0.1309661355)
+    assert potent_share(no_penalty(visitor)) == pytest.approx(0.1288888184)
 
     assert "Which output" in visitor.upload(shared / "spikes" / "maze_trial_748.csv").finding
     visitor.page.get_by_role("button", name="Fit to hand_vel_x, hand_vel_y").click()
     assert f"{expected['maze_trial_748.csv']['neurons']} neurons × 3,236 samples" in visitor.settle().text
-    assert "R² = −0.0" in visitor.text and "this share says little" in visitor.text
+    assert float(re.search(r"R² = −([\d.]+)", visitor.text)[1]) == pytest.approx(0.09, abs=0.005)
+    assert "this share says little" in visitor.text
 
     assert "Which axis" in visitor.upload(shared / "spikes" / "four_axes.mat").finding
     visitor.click("4 neurons × 2 conditions × 2 conditions × 3 times")
@@ -97,9 +114,7 @@ def test_behaviour_open_axes_epochs_and_a_rank(visit, shared, expected):
     assert visitor.traces("alignment", 2)[0]["y"] == pytest.approx(wanted["angles_degrees"])
 
     visitor.upload(shared / "neural" / "semedo2019_sample_data.mat").click("Fit one")
-    visitor.choose("Output", "Y_V2").click("Fit").page.get_by_role("combobox", name="Penalty α").click()
-    visitor.page.get_by_role("option", name="0", exact=True).click()
-    visitor.settle().page.keyboard.press("Escape")
+    no_penalty(visitor.choose("Output", "Y_V2"))
     wanted = expected["../neural/semedo2019_sample_data.mat"]["Y_V2"]
     assert f"Rank {wanted['rank']} is suggested" in visitor.click("Rank").text
     assert visitor.traces("rank")[0]["y"][:3] == pytest.approx(wanted["mean_r2_ranks_1_to_3"], abs=5e-5)
@@ -132,7 +147,7 @@ def test_golubs_recording_in_both_files(visit, shared):
     visitor.choose("Decoder", "intuitiveMapping.M2").click("Tables")
     assert potent_share(visitor) == pytest.approx(0.06394052099790039, rel=1e-6)
     assert "86 neurons × 8 conditions × 69 samples" in visitor.text and "6.394" in visitor.text
-    saved = visitor.download(visitor.page.get_by_role("button", name="Potent basis"))
+    saved = potent_basis(visitor)
     basis = np.loadtxt(saved, delimiter=",", skiprows=1, usecols=(1, 2), encoding="utf-8-sig")
     assert basis.shape == (86, 2) and basis.T @ basis == pytest.approx(np.eye(2))
 

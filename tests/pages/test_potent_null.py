@@ -92,6 +92,14 @@ def add_file(page, name, content, label="Decoder"):
     return choose(page.upload(name, content).show(activity), label, name)
 
 
+def scripted_share(page, files, folder, monkeypatch):
+    monkeypatch.chdir(folder)
+    for name, content in files.items():
+        Path(name).write_bytes(content)
+    exec(page.set(tab="python", draws=199).app.code[0].value, names := {})
+    return names["analysis"].variance.potent_share
+
+
 def spikes(shared, *names):
     return [part for name in names for part in (name, (shared / "spikes" / name).read_bytes())]
 
@@ -357,7 +365,8 @@ def test_listing_reads_no_other_file_and_tabs_and_epochs_compute_nothing_heavy(m
     )
     others = [csv(TASK.decoder), npz(v=TASK.output)]
     page = opened().upload("rates.csv", long_table(), "w.csv", others[0], "v.npz", others[1])
-    assert {member for data, member in asked if data == others[1]} == {"format", "items", "default"}
+    # An offer tells whether it holds spikes, of which a table beside it could give the trials.
+    assert {member for data, member in asked if data == others[1]} == {"format", "items", "default", "offer"}
     choose(page.set(mode="given"), "Decoder", "w.csv").set(epochs=1, draws=199, tab="control").set(
         tab="epochs"
     )
@@ -584,12 +593,14 @@ def test_a_neuron_that_leaves_is_named_on_screen_and_in_every_download(shared, f
 
 def test_other_neurons_are_asked_about_for_each_decoder(shared):
     page = with_decoder(shared, "act.csv", "dec_other.csv")
-    assert "names other neurons" in page.text and "n101" in page.text and not page.scenes
+    assert "do not name the same neurons" in page.text and "n101" in page.text and not page.scenes
     assert share(accept(page, "Ignore the names, and pair them in order")) == pytest.approx(
         0.12983486255480162
     )
     add_file(page, "some.csv", b"n2,n1,n77\n1,2,3\n")
-    assert "names other neurons" in page.text and offers(page) == ["Use only the neurons that both have"]
+    assert "do not name the same neurons" in page.text and offers(page) == [
+        "Use only the neurons that both have"
+    ]
     assert (
         "1 potent, 1 null" in accept(page, offers(page)[0]).text and "10 neurons with no weight" in page.text
     )
@@ -600,6 +611,37 @@ def test_a_second_family_of_columns_is_asked_about():
     page = opened().upload("x.csv", csv(rows))
     assert "Which columns are the neurons?" in page.text and not page.scenes
     assert "3 neurons × 61 samples" in accept(page, "cell0, cell1, cell2").text
+
+
+def test_freely_named_columns_are_confirmed_before_a_fit():
+    rows = [["AVA", "RIM", "SMD", "pupil", "vx"], *np.vstack([TASK.activity[:4, 0], TASK.output[:1, 0]]).T]
+    page = opened().upload("x.csv", csv(rows))
+    assert "Are all of these columns neurons? AVA, RIM, SMD, pupil." in page.text and not page.scenes
+    assert "3 neurons × 61 samples" in page.set(omit="pupil").text
+    assert "4 neurons × 61 samples" in accept(page.set(omit=None), "All of these").text
+
+
+def test_the_time_in_a_file_of_behaviour_is_no_output(tmp_path, monkeypatch):
+    rates = np.random.default_rng(0).normal(size=(40, 5))
+    files = {"x.npz": npz(rates=rates), "b.csv": csv([["time", "vx"], *enumerate(rates[:, 0] * 3)])}
+    page = opened().upload("x.npz", files["x.npz"]).set(mode="fit")
+    add_file(page, "b.csv", files["b.csv"], "Output")
+    wanted = pytest.approx(rates[:, 0].var() / rates.var(axis=0).sum())
+    assert share(page) == wanted and scripted_share(page, files, tmp_path, monkeypatch) == wanted
+
+
+def test_lists_of_names_beside_arrays_pair_them(tmp_path, monkeypatch):
+    rates, names = TASK.activity[:4, 0], [*"abcd"]
+    files = {"x.npz": npz(rates=rates, w=[[4, 3, 2, 1], [0, 0, 0, 1]], unit_names=names, w_units=names[::-1])}
+    page = opened().upload("x.npz", files["x.npz"])
+    wanted = pytest.approx(potent_null(rates, [[1, 2, 3, 4], [1, 0, 0, 0]]).potent_share)
+    assert share(page) == wanted and scripted_share(page, files, tmp_path, monkeypatch) == wanted
+
+
+def test_compared_epochs_are_drawn_over_the_output_if_there_is_one():
+    for link, title in (({}, "Change in measured output"), ({"output": "none"}, "Mean over neurons")):
+        layout = opened(mode="compare", **link).scenes["activity"].panes[1].figure["layout"]
+        assert title in layout["title"]["text"] and len(layout["shapes"]) == 2
 
 
 def test_a_counter_is_no_neuron_and_a_column_with_a_weight_is_one():
@@ -622,7 +664,7 @@ def test_a_difference_keeps_its_constant_part_but_an_old_link_stays_centred():
 def test_an_edited_matrix_keeps_its_files_decoder(shared):
     page = opened().upload(*spikes(shared, "day2.mat"))
     cells = [list(map(repr, row)) for row in page.dataset.table.values.tolist()]
-    edited = Dataset(Cells("day2.mat, edited", cells, None, None, {}, None, True))
+    edited = Dataset(Cells("day2.mat, edited", cells, None, None, {}, None, True, page.dataset.origin))
     page.app.session_state["before"] = lambda: editing.edit(edited)
     assert "holds 24.62%" in page.run().text and page.dataset.name == "day2.mat, edited"
 

@@ -2,6 +2,7 @@ import io
 import json
 import runpy
 import shutil
+import zipfile
 
 import numpy as np
 import pandas as pd
@@ -82,6 +83,11 @@ def test_the_arrangement_holds_on_every_page_in_the_script_and_in_a_saved_file(r
     assert expected.description in Page("pca").upload("work.fourspaces", saved).text
 
 
+def test_epochs_that_meet_at_a_bins_edge_share_no_bin(reaching):
+    page = opened("potent-null", reaching).set(mode="compare", prep="0,200", move="200,400")
+    assert "index of 10 to 190 ms with 210 to 390 ms" in page.text
+
+
 def test_an_impossible_choice_is_refused_and_the_result_stays(reaching):
     page = opened("pca", reaching)
     for label, value, words in [("To (ms)", -5.0, "no whole bin"), ("Bin (ms)", 0.0, "at least 0.001")]:
@@ -95,8 +101,25 @@ def test_a_table_of_spikes_is_asked_about_and_takes_its_trials_from_another():
     assert "Are they the times of spikes, and in what unit?" in page.text
     assert not page.scenes
     assert "with no trials" in page.click("Spike times in seconds").text
+    assert "12 trials averaged by stimulus" in page.click(f"Use the trials in {plain('trials.csv')}").text
+    assert "with no trials" in choose(page, "Table of trials", None).text
     assert "12 trials averaged by stimulus" in choose(page, "Table of trials", "trials.csv").text
     assert "in what unit?" in page.click("Read the file anew").text
+
+
+def test_a_table_of_trials_is_joined_at_once_but_one_of_behaviour_is_not():
+    spikes = "spikes.csv", spike_table().replace(b"time", b"spike_time_s")
+    trials = "b.csv", pd.DataFrame({"start": np.arange(1, 25, 2.0), "side": [*"LR"] * 6}).to_csv().encode()
+    for uploads in ([spikes + trials], [spikes, trials], [trials, spikes]):
+        page = Page("potent-null")
+        for files in uploads:
+            page.upload(*files)
+        assert "12 trials averaged by side" in page.text
+    hand = pd.DataFrame({"time": np.arange(300) / 10, "trial": np.arange(300) // 30}).to_csv(index=False)
+    page = Page("potent-null").upload(*spikes, "trial_hand.csv", hand.encode()).set(mode="fit")
+    assert "with no trials" in page.text
+    output = next(box for box in page.app.selectbox if box.label == "Output")
+    assert "same bins as the activity" in choose(page, "Output", output.options[1]).errors[0]
 
 
 def test_whole_rates_are_not_taken_for_counts_of_genes():
@@ -120,8 +143,8 @@ def test_a_flat_raster_becomes_a_recording_only_on_request():
 def test_an_array_of_rates_gives_trajectories_once_its_axes_are_named(shared, monkeypatch, tmp_path):
     file = shared / "spikes/tme_exampleData.mat"
     page = opened("pca", file)
-    assert not traces(page, "trajectory")
-    choose(page, "Axes of the activity", "61 times × 50 neurons × 10 conditions")
+    assert "Which axis of" in page.text and not page.scenes
+    page.click("61 times × 50 neurons × 10 conditions")
     assert [len(line["x"]) for line in traces(page, "trajectory")] == [61] * 10
     monkeypatch.chdir(tmp_path)
     shutil.copy(file, tmp_path)
@@ -132,11 +155,31 @@ def test_an_array_of_rates_gives_trajectories_once_its_axes_are_named(shared, mo
     assert made["table"].row_labels[0] == "Condition 1 at time -50"
     assert "50 neurons × 10 conditions × 61 times" in page.go("svd").text
     assert page.go("data").click("Flatten it instead").dataset.table.shape == (61, 500)
+    assert "61 rows × 500 variables" in page.go("pca").text
+
+
+@pytest.mark.parametrize("way", ["button", "data page", "version 1"])
+def test_an_array_stays_flat_once_that_is_chosen(way):
+    np.save(file := io.BytesIO(), np.random.default_rng(0).random((30, 4, 5)))
+    page = Page("pca").upload("cube.npy", file.getvalue())
+    if way == "button":
+        page.click("Flatten it")
+    elif way == "data page":
+        page.dataset.choices = {"rows": "1-20"}
+    saved = saving.to_bytes(page.session.workspace, "pca", page.dataset)
+    if way == "version 1":
+        with zipfile.ZipFile(io.BytesIO(saved)) as new, zipfile.ZipFile(file := io.BytesIO(), "w") as old:
+            index = json.loads(new.read("workspace.json")) | {"version": 1}
+            del index["datasets"][0]["answers"]
+            old.writestr("workspace.json", json.dumps(index))
+            old.writestr(name := new.namelist()[1], new.read(name))
+        saved = file.getvalue()
+    assert "rows × 20 variables" in Page("pca").upload("work.fourspaces", saved).text
 
 
 def test_conditions_may_lie_on_several_axes(shared):
     page = opened("pca", shared / "spikes/four_axes.mat")
-    choose(page, "Axes of the activity", "4 neurons × 2 conditions × 2 conditions × 3 times")
+    page.click("4 neurons × 2 conditions × 2 conditions × 3 times")
     assert [len(line["x"]) for line in traces(page, "trajectory")] == [3] * 4
 
 
@@ -145,6 +188,6 @@ def test_a_struct_array_of_trials_of_unequal_length():
     trials = [(rng.random((20 + trial, 4)), "ab"[trial % 2]) for trial in range(6)]
     savemat(file := io.BytesIO(), {"Data": np.array(trials, [("A", "O"), ("condition", "O")])})
     page = Page("pca").upload("trials.mat", file.getvalue())
-    choose(page, "Axes of the activity", "6 conditions × times × 4 neurons")
+    page.click("6 conditions × times × 4 neurons")
     assert "4 neurons × 6 trials × 25 times" in page.text
     assert sum(len(line["x"]) - line["x"].count(None) for line in traces(page, "trajectory")) == 135

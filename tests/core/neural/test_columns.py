@@ -48,6 +48,21 @@ def test_columns_outside_the_family_are_no_neurons():
     assert len(column_groups([f"{kind}{k}" for kind in ("unit", "joint") for k in range(5)]).families) == 2
 
 
+def test_no_numbered_unit_is_dropped_unasked():
+    assert column_groups(["ch1a", "ch1b", "ch2a", "ch3a", "ch7", "pupil"]).others == [5]
+    found = column_groups(["time", "M1_0", "M1_1", "M1_2", "M1_3", "PMd_1", "PMd_2"])
+    assert (found.families, found.others) == ([[1, 2, 3, 4], [5, 6]], [0])
+
+
+def test_another_tables_output_is_matched_by_time_and_condition():
+    activity = Table(np.array([[0.0, 5], [1, 6], [0, 7], [1, 8]]), None, ["t", "n"], {"side": [*"LLRR"]})
+    output = Table(np.array([[1.0, 80], [1, 60], [0, 70], [0, 50]]), None, ["T", "v"], {"Side": [*"RLRL"]})
+    parts = split_columns(activity, label="side", time=1, other_output=output)
+    assert [one.values.tolist() for one in parts.output] == [[[50], [60]], [[70], [80]]]
+    with pytest.raises(InputError, match="no row for L, 0"):
+        split_columns(activity, label="side", time=1, other_output=output.take(np.arange(3)))
+
+
 def test_a_variable_is_plain_only_if_it_alone_has_the_name_and_fits():
     activity = (86, 8, 69)
     assert plain_variable("decoder", {"w": (2, 86), "w_perturbed": (2, 86)}, activity) == "w"

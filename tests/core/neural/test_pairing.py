@@ -76,3 +76,31 @@ def test_the_counts_that_pandas_writes_are_no_names():
 
     found = analyse_activity(written(RATES.T), decoder=written(pd.DataFrame(W.to_numpy())))
     assert found.variance.potent_share == share()
+
+
+@pytest.mark.parametrize("spelling", ["N{}", "n_0{}", "N {}"])
+def test_letter_case_separators_and_leading_zeros_do_not_matter(spelling):
+    decoder = W.set_axis([spelling.format(k) for k in range(1, 6)], axis=1).iloc[:, ::-1]
+    for one in (decoder, decoder.T):
+        assert analyse_activity(RATES, decoder=one).variance.potent_share == share()
+
+
+def test_names_that_differ_only_in_case_stay_apart():
+    names = ["a", "A", "b", "B", "c"]
+    found = analyse_activity(RATES.set_axis(names), decoder=W.set_axis(names, axis=1).iloc[:, ::-1])
+    assert found.variance.potent_share == share()
+
+
+def test_a_column_of_unit_numbers_is_no_output():
+    listed = W.T.set_axis(["vx", "vy"], axis=1).assign(unit_id=range(1, 6)).reset_index(drop=True)
+    listed = listed.to_csv(index=False).splitlines()
+    assert analyse_activity(RATES.to_numpy(), decoder=table(listed)).variance.potent_share == share()
+    backwards = table([listed[0], *listed[:0:-1]])
+    with pytest.raises(InputError, match="weights for 5, 4") as refusal:
+        analyse_activity(RATES, decoder=backwards)
+    assert refusal.value.options == ("number", "position")
+    assert analyse_activity(RATES, decoder=backwards, pair_by="number").variance.potent_share == share()
+
+
+def table(lines):
+    return read_table(io.BytesIO("\n".join(lines).encode()))
