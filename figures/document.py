@@ -8,8 +8,8 @@ from importlib.resources import files
 from .scene import Scene
 
 _MODULES = (
-    *("formulas", "projection", "labels", "marks", "dragging", "controls", "pane"),
-    *("paper", "saving", "preview", "legend", "scene"),
+    *("formulas", "projection", "labels", "strokes", "marks", "solids", "layer"),
+    *("dragging", "controls", "pane", "paper", "saving", "preview", "legend", "scene"),
 )
 _DOCUMENT = """<!doctype html>
 <html lang="en">

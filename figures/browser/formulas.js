@@ -7,6 +7,7 @@ const depth = (value) => (Array.isArray(value) ? 1 + depth(value[0]) : 0);
 
 const broadcast = (combine) =>
   function apply(a, b) {
+    if (typeof a === "number" && typeof b === "number") return combine(a, b);
     const [left, right] = [depth(a), depth(b)];
     if (left > right) return a.map((part) => apply(part, b));
     if (left < right) return b.map((part) => apply(a, part));
@@ -21,7 +22,7 @@ export const subtract = broadcast((a, b) => a - b);
 export const multiply = broadcast((a, b) => a * b);
 export const inner = (a, b) => a.reduce((sum, entry, i) => sum + entry * b[i], 0);
 export const transposed = (rows) => rows[0].map((_, j) => rows.map((row) => row[j]));
-export const mix = (a, b, share) => add(multiply(a, 1 - share), multiply(b, share));
+export const mix = (a, b, share) => broadcast((from, to) => from * (1 - share) + to * share)(a, b);
 export const unitOf = (vector) => vector.map((entry) => entry / (Math.hypot(...vector) || 1));
 export const cross = ([a, b, c], [x, y, z]) => [b * z - c * y, c * x - a * z, a * y - b * x];
 export const standardBasis = (dim) => Array.from({ length: dim }, (_, i) => Array.from({ length: dim }, (_, j) => +(i === j)));
@@ -57,8 +58,10 @@ const OPERATIONS = {
   },
 };
 
+export const isLive = (node) => node?.kind === "Live";
+
 export function evaluate(node, variables) {
-  if (node?.kind !== "Live") return node;
+  if (!isLive(node)) return node;
   if (node.op === "variable") return evaluate(variables[node.args[0]], variables);
   if (node.op === "case") {
     const [atRest, names, cases] = node.args;

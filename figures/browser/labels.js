@@ -49,11 +49,11 @@ export function placeLabels(labels, obstacles, area, font) {
   const crowding = (box) => taken.reduce((sum, other) => sum + overlap(box, other), 0);
   return visible.flatMap((label) => {
     const boxes = candidates(label, area, font);
-    const clear = boxes.filter((box) => !taken.some((other) => overlap(box, other)));
-    let box = clear[0];
+    const isClear = (box) => !taken.some((other) => overlap(box, other));
+    let box = boxes.find(isClear);
     if (label.optional) {
       const isPlain = (box) => neighbours.every(([other, room]) => other === label || !overlap(box, room));
-      box = clear.find(isPlain) ?? (neighbours.length <= FEW ? box : undefined);
+      box = boxes.find((box) => isClear(box) && isPlain(box)) ?? (neighbours.length <= FEW ? box : undefined);
       if (!box) return [];
     }
     box ??= boxes.reduce((best, box) => (crowding(box) < crowding(best) ? box : best));

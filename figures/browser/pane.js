@@ -2,8 +2,9 @@
 import { element } from "./controls.js";
 import { dragged } from "./dragging.js";
 import { DRAGGED, evaluate } from "./formulas.js";
-import { drawMarks, svg } from "./marks.js";
+import { drawLayers } from "./layer.js";
 import { currentEye, drawingArea, followCamera, projector, release, stopPicking } from "./projection.js";
+import { svg } from "./strokes.js";
 
 const CONFIG = { displaylogo: false, showSendToCloud: false, scrollZoom: false, showTips: false };
 // A box with plotly's axes needs room for their titles around it.
@@ -17,10 +18,11 @@ export class Pane {
     this.scene = scene;
     this.cameraName = `camera${index + 1}`;
     this.plot = element("div", "fs-plot");
+    this.backdrop = svg("svg", { class: "fs-backdrop" });
     this.layer = svg("svg", { class: "fs-layer" });
     this.grips = new Map();
     // All is laid out as on a small screen, and this is then magnified, so that type and lines grow alike.
-    this.sheet = element("div", "fs-sheet", this.plot, this.layer);
+    this.sheet = element("div", "fs-sheet", this.plot, this.backdrop, this.layer);
     this.root = element("div", "fs-pane", this.sheet);
     this.shareTouches();
     // Plotly announces a new camera only if the button is released over the picture.
@@ -118,8 +120,16 @@ export class Pane {
   draw() {
     const project = this.plot.data && projector(this.plot);
     if (!project) return;
-    const { variables, theme } = this.scene;
-    this.layer.replaceChildren(drawMarks(this.spec.marks, variables, project, drawingArea(this.plot), theme));
+    const drawMoving = drawLayers(this.backdrop, this.layer, this.spec.marks, project, drawingArea(this.plot), this.scene.theme);
+    this.drawn = { spec: this.spec, project, drawMoving };
+    this.follow();
+  }
+
+  // Draws only what the variables move.
+  follow() {
+    if (this.drawn?.spec !== this.spec) return this.draw();
+    const [{ variables }, { project, drawMoving }] = [this.scene, this.drawn];
+    drawMoving(variables);
     const movable = this.handles.filter((handle) => handle.reach);
     for (const [name, grip] of this.grips) grip.hidden = !movable.some((handle) => handle.name === name);
     for (const { name, colour, at } of movable) {
@@ -184,6 +194,6 @@ export class Pane {
 
   close() {
     release(this.plot);
-    this.signature = null;
+    this.signature = this.drawn = null;
   }
 }

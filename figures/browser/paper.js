@@ -1,7 +1,8 @@
 // Lays a scene out again for a file: on white, and at the size and type of figures/pca/paper.py if it has one.
 import { textWidth } from "./labels.js";
-import { drawMarks, svg } from "./marks.js";
+import { drawMarks } from "./layer.js";
 import { drawingArea, fixedMargins, projector, release } from "./projection.js";
+import { polyline, stroke, svg } from "./strokes.js";
 
 export const MM_PER_INCH = 25.4;
 // A file cannot use the app's font, so text is laid out again in one that every computer has.
@@ -158,6 +159,26 @@ function titleLines(title, width) {
   return lines.map((line, i) => svg("text", { ...look, y: (i + 1) * TITLE_LINE }, line));
 }
 
+// The map's symbol over its matrix over an arrow, centred on y = 0. A scene without a map has an empty one.
+function printedBridge(map) {
+  if (!map) return { width: 0, parts: [] };
+  const [size, line, gap, shortest] = [18, 24, 12, 48];
+  const { symbol, cells } = map;
+  const columns = (cells[0] ?? []).map((_, j) => Math.max(...cells.map((row) => textWidth(row[j], size, PRINT.font, 400))));
+  const ends = columns.map((_, j) => columns.slice(0, j + 1).reduce((sum, column) => sum + column + gap, 0));
+  const across = (ends.at(-1) ?? 0) + gap;
+  const width = Math.max(shortest, across) + gap;
+  const [middle, left, half] = [width / 2, (width - across) / 2, (line * cells.length) / 2];
+  const text = (words, look) => svg("text", { "font-family": PRINT.font, "font-size": size, ...look }, words);
+  const entries = cells.flatMap((row, i) => row.map((entry, j) => text(entry, { x: left + ends[j], y: (i + 0.75) * line - half, "text-anchor": "end" })));
+  const bracket = (x, serif) => [[x + serif, -half], [x, -half], [x, half], [x + serif, half]];
+  const [tip, y] = [middle + shortest / 2, half + 16];
+  const lines = [[[tip - shortest, y], [tip, y]], [[tip - 10, y - 6], [tip, y], [tip - 10, y + 6]]];
+  if (cells.length) lines.push(bracket(left, 5), bracket(left + across, -5));
+  const name = text(symbol, { x: middle, y: -half - 8, "text-anchor": "middle", "font-size": 1.3 * size, "font-weight": 700 });
+  return { width, parts: [name, ...entries, stroke(lines.map(polyline).join(""), { colour: PRINT.ink, width: 2 })] };
+}
+
 // The scene as one SVG element, with its size in mm and in pixels, and the number of labels that had no room.
 export async function layOut(scene) {
   const { panes, theme, variables } = scene;
@@ -179,7 +200,8 @@ export async function layOut(scene) {
     const shares = sheets.reduce((sum, { shape }) => sum + 1 / shape, 0);
     for (const sheet of sheets) sheet.width = (paper.width * unitsPerMm - EDGE) / sheet.shape / shares;
   }
-  const width = sheets.reduce((sum, sheet) => sum + sheet.width, EDGE);
+  const between = printedBridge(scene.spec.bridge);
+  const width = sheets.reduce((sum, sheet) => sum + sheet.width, EDGE + between.width);
   const title = titleLines(paper?.title ?? "", width);
   const top = title.length && (title.length + 0.3) * TITLE_LINE;
   document.body.append(...sheets.map(({ plot }) => plot));
@@ -200,6 +222,10 @@ export async function layOut(scene) {
       const drawn = picture(sheet, variables);
       parts.push(svg("g", { transform: `translate(${left} ${top})` }, ...drawn.parts));
       [left, unwritten] = [left + sheet.width, unwritten + drawn.unwritten];
+      if (sheet === sheets[0] && between.width) {
+        parts.push(svg("g", { transform: `translate(${left} ${height / 2})` }, ...between.parts));
+        left += between.width;
+      }
     }
     const millimetres = [width, height].map((side) => Number((side / unitsPerMm).toFixed(2)));
     const size = { width: `${millimetres[0]}mm`, height: `${millimetres[1]}mm`, viewBox: `0 0 ${width} ${height}` };

@@ -1,6 +1,7 @@
 // Shows a scene of figures/scene.py, keeps it across reruns, and tells Python what the user changed.
 import { bridge, downloadMenu, element, equation, numberFields, scrubber } from "./controls.js";
 import { DRAGGED } from "./formulas.js";
+import { updateChildren } from "./layer.js";
 import { Pane } from "./pane.js";
 import { save } from "./saving.js";
 
@@ -133,18 +134,18 @@ class Scene {
   }
 
   showBridge() {
-    this.arrow.replaceChildren(...(this.spec.bridge ? bridge(this.spec.bridge, this.variables) : []));
+    updateChildren(this.arrow, this.spec.bridge ? bridge(this.spec.bridge, this.variables) : []);
   }
 
   refresh() {
     for (const control of this.controls) control.refresh();
     if (this.spec.bridge?.live) this.showBridge();
-    this.readout.replaceChildren(...this.spec.readout.map((terms) => equation(terms, this.variables)));
+    updateChildren(this.readout, this.spec.readout.map((terms) => equation(terms, this.variables)));
   }
 
   move(name, value) {
     this.variables[name] = value;
-    for (const pane of this.panes) pane.draw();
+    for (const pane of this.panes) pane.follow();
     this.refresh();
   }
 
