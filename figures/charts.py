@@ -1,5 +1,6 @@
 """Heat maps and spectra, which several pages draw."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -120,11 +121,8 @@ def spectrum(
         }
     vertical = axis(rangemode="tozero")
     if log:
-        # Zero has no place on a log axis, so it sits on the floor, written as 0.
-        positive = [value for value in (*shown, tolerance or 0) if value > 0] or [1.0]
-        floor, top = np.log10(min(positive)) - 1.5, np.log10(max(positive))
-        trace["y"] = np.maximum(shown, 10 ** (floor + 0.3))
-        vertical = axis(type="log", range=[floor, top + 0.15 * (top - floor)])
+        vertical, zero = _log_axis([*shown, tolerance or 0], has_zero=not shown.all())
+        trace["y"] = np.maximum(shown, zero)
     if log or len(values) > _MOST_BARS:
         trace |= {"type": "scatter", "mode": "markers+text", "textposition": "top center"}
         trace["cliponaxis"] = False
@@ -146,6 +144,21 @@ def spectrum(
         label = {"text": [f" tolerance {number(tolerance, digits=2)}", ""], "textposition": "top right"}
         traces.append({"type": "scatter", "mode": "lines+text", "hoverinfo": "skip", **line, **label})
     return figure(traces, title, xaxis=horizontal, yaxis=vertical, margin={"t": 50})
+
+
+def _log_axis(values: Sequence[float], has_zero: bool) -> tuple[dict[str, Any], float]:
+    """An axis for these values, and the height below them all that stands for 0, which has no logarithm."""
+    powers = np.log10([value for value in values if value > 0] or [1.0])
+    low, high = math.floor(powers.min()), math.ceil(powers.max())
+    room = 0.15 * max(high - low, 2)
+    ticks = {
+        10.0**power: number(10.0**power) for power in range(low, min(high, 308) + 1, (high - low) // 6 + 1)
+    }
+    zero = 10 ** (low - room)
+    if has_zero:
+        ticks[zero] = "0"
+    limits = [low - 1.4 * room, high + room]
+    return axis(type="log", range=limits, tickvals=list(ticks), ticktext=list(ticks.values())), zero
 
 
 def profile(values: Array, title: str, labels: Sequence[str] | None, colour: str = MUTED) -> Figure:

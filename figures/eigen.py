@@ -8,7 +8,7 @@ from fourspaces.core.table import Array
 
 from .live import Live, stack, variable
 from .numbers import complex_number, indexed, number
-from .scene import Arrow, Curves, Handle, Label, Pane, Scene, Term
+from .scene import Arrow, Curves, Handle, Label, Pane, Scene, Segments, Term
 from .space import Space, round_up, unit_sphere
 from .style import ACCENT, COLUMN, DASHES, LEFT_NULL, MUTED, NULL, ROW
 
@@ -45,10 +45,12 @@ def _values(found: Eigen, s: Array) -> Pane:
     space.traces.append(
         {"type": "scatter", "mode": "markers", "x": values.real, "y": values.imag, "marker": marker}
     )
+    # Unseen, and there to keep the labels of real eigenvalues off their axis.
+    space.add(Segments([[-space.radius, 0]], [[space.radius, 0]], opacity=0))
     for eigenspace in found.spaces[:6]:
         times = f" (×{eigenspace.multiplicity})" if eigenspace.multiplicity > 1 else ""
         at = [eigenspace.value.real, eigenspace.value.imag]
-        space.add(Label(at, complex_number(eigenspace.value, s[0]) + times, ACCENT, optional=True))
+        space.add(Label(at, complex_number(eigenspace.value, s[0]) + times, ACCENT))
     return space.pane()
 
 

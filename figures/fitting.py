@@ -110,7 +110,7 @@ def regression_scene(fit: Regression, name: str, predictor: int | None) -> Scene
         xaxis=axis(across, minexponent=7),
         yaxis=axis(f"{literal(name)}, b", minexponent=7),
     )
-    title = "The same as vectors" + (", less b's mean" if fit.centre else "")
+    title = "As vectors, with b's mean subtracted" if fit.centre else "The same, as vectors"
     triangle = _projection(fit.reached, fit.missed, math.hypot(fit.reached, fit.missed), title)
     return Scene("fit", [Pane(plot), triangle], _HEIGHT)
 

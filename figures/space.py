@@ -16,6 +16,8 @@ from .scene import Axes, Curves, Dots, Grid, Label, Mark, Pane, RightAngle, Segm
 from .style import MUTED, Trace, axis, faded, figure, tinted
 
 _ELEVATION, _AZIMUTH = math.radians(20), math.radians(28)
+# Of a unit cube on the screen, from that elevation.
+_USUAL_HEIGHT = math.cos(_ELEVATION) + math.sqrt(2) * math.sin(_ELEVATION)
 
 
 @dataclass
@@ -54,8 +56,9 @@ class Space:
             end = basis[:, 0] * self.radius / np.abs(basis).max()
             self.add_line(np.array([-end, end]), colour, name, dash=dash)
             self.add(Label(0.88 * min(end, -end, key=self._lowness), name, colour))
-            # Unseen, and there only to keep labels off the line.
-            self.add(Segments([-end], [end], opacity=0))
+            # This copy keeps labels off the line. It is seen only where a 3-D axis would hide the line.
+            is_hidden = self.dim == 3 and np.abs(basis).max() > 0.9999
+            self.add(Segments([-end], [end], colour, dash, 3.5, opacity=float(is_hidden)))
         elif count == 2:
             corners = self._plane_corners(basis)
             self._add_polygon(corners, colour, name)
@@ -89,7 +92,9 @@ class Space:
                 for letter, name in zip("xyz", self.axes, strict=True)
             }
             camera = {"eye": dict(zip("xyz", 2 * self.eye, strict=True)), "center": dict.fromkeys("xyz", 0)}
-            scene["aspectratio"] = dict.fromkeys("xyz", 1 if self.has_walls else 1.3)
+            # Seen from higher up, a box is taller on the screen.
+            fit = min(1, _USUAL_HEIGHT / np.abs(self._screen_axes()[1]).sum())
+            scene["aspectratio"] = dict.fromkeys("xyz", fit if self.has_walls else 1.3)
             layout = {
                 "scene": {**scene, "camera": camera, "hovermode": False},
                 "margin": {"l": 0, "r": 0, "b": 0, "t": top},
@@ -175,9 +180,14 @@ class Space:
         """Planes are named high on the screen, where the upright axis has no title."""
         if self.dim == 2:
             return float(corner[1] - corner[0])
-        x, y, z = self.eye
-        left, up = np.array([y, -x, 0]), np.array([-x * z, -y * z, 1 - z * z])
+        left, up = self._screen_axes()
         return float(corner @ (up + 0.2 * left))
+
+    def _screen_axes(self) -> tuple[Array, Array]:
+        """The unit vectors that point left and up on the screen, in 3-D."""
+        left = np.cross(self.eye, [0, 0, 1]) if self.eye[:2].any() else np.array([0.0, -1, 0])
+        left, up = (side / np.linalg.norm(side) for side in (left, np.cross(self.eye, left)))
+        return left, up
 
 
 def _levelled(basis: Array) -> Array:

@@ -114,7 +114,7 @@ def motion_scene(view: Slice, motion: Motion, position: float) -> Scene:
     effect = " and ".join(word for word, applies in effects.items() if applies)
     first, last = map(_turn, (motion.v, motion.u), motion.mirrors)
     stages = [f"Vᵀ {first}", f"Σ {effect or 'keeps lengths'}", f"U {last}"]
-    return Scene("motion", panes, 460, scrubber=Scrubber("t", position, stages))
+    return Scene("motion", panes, 430, scrubber=Scrubber("t", position, stages))
 
 
 def _moving(space: Space, view: Slice, motion: Motion) -> Space:

@@ -29,7 +29,7 @@ def remark(dataset: Dataset) -> str:
     """Which of several matrices is analysed, and that a letter is a parameter, since it may be a typo."""
     script = algebra_of(dataset)
     sentences = [
-        f"The letter {letter} is a parameter, with a slider under the text." for letter in values_of(dataset)
+        f"The letter {letter} is a parameter, with a slider in the sidebar." for letter in values_of(dataset)
     ]
     if script and len(script.statements) > 1 and script.statements[-1].name != "A":
         last = shorten(" ".join(script.statements[-1].text.split()))

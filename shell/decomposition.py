@@ -7,7 +7,7 @@ from typing import Any
 
 import streamlit as st
 
-from fourspaces.core import InputError, Table, subspaces, svd_seconds
+from fourspaces.core import InputError, Table, parse_cells, subspaces, svd_seconds
 from fourspaces.core.linalg.slices import DRAWABLE, Directions, Slice, default_directions, slice_along
 from fourspaces.core.linalg.subspaces import Subspaces
 from fourspaces.core.phrases import counted
@@ -43,8 +43,12 @@ def complete(dataset: Dataset) -> tuple[Table, str]:
 
 def _complete(table: Table) -> Table:
     if table.below_limit is not None:
-        table = replace(table, values=known_values(table), below_limit=None)
-    return table.complete_rows()
+        return replace(table, values=known_values(table), below_limit=None).complete_rows()
+    kept = table.complete_rows()
+    if kept is table or not kept.entries:
+        return kept
+    # A gap is no fraction, but the typed rows without one may all be.
+    return replace(kept, exact=parse_cells(kept.entries).exact)
 
 
 def is_slow(table: Table) -> bool:

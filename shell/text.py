@@ -45,7 +45,7 @@ def line(*words: Words) -> None:
 
 def verdict(*words: Words) -> None:
     """The finding of one tab."""
-    _show(f'<p class="fs-line" style="font-size: 1.15em; font-weight: 600">{_html(words)}</p>')
+    _show(f'<p class="fs-line fs-verdict">{_html(words)}</p>')
 
 
 def note(*words: Words) -> None:

@@ -151,7 +151,7 @@ def as_exact(A: MatrixLike) -> ExactMatrix:
     if table.exact:
         return table.exact
     if table.entries:
-        raise InputError("Exact work needs rational entries, and this matrix has roots or π.")
+        raise InputError("Exact work needs rational entries, and some here are irrational or too long.")
     is_single = np.broadcast_to(table.entry_precisions > EPS, table.shape)
     return [
         [Fraction(str(np.float32(entry) if single else entry)) for entry, single in zip(*row, strict=True)]

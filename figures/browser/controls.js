@@ -30,6 +30,7 @@ export function bridge({ symbol, cells, values, live }, variables) {
   // The columns keep their width during a drag, so that the panes do not move.
   const widths = cells[0]?.map((_, j) => Math.max(live ? 4 : 1, ...cells.map((row) => row[j].length)));
   matrix.style.gridTemplateColumns = widths?.map((width) => `${width}ch`).join(" ");
+  if (live) matrix.style.justifyItems = "center";
   return [element("b", "fs-symbol", symbol), ...(cells.length ? [matrix] : []), element("div", "fs-arrow")];
 }
 

@@ -21,12 +21,13 @@ export const MARKS = {
     const barbs = [tip, [neck[0] - dy, neck[1] + dx], [neck[0] + dy, neck[1] - dx]];
     return [stroke(polyline([tail, neck]), mark), svg("path", { d: `${polyline(barbs)}Z`, ...paint })];
   },
-  Curves(mark, value, project) {
+  Curves(mark, value, project, { avoid }) {
     const lines = value(mark.lines).map((line) => (mark.clip ? clipped(line, mark.clip) : line));
     // A clipped segment comes back there and back again, which would fill in its dashes.
-    const once = (line) => (mark.clip && !mark.fill ? extremes(line) : line);
-    const paths = lines.filter((line) => line.length).map((line) => polyline(once(line.map(project))));
-    return [stroke(paths.map((path) => path + (mark.fill ? "Z" : "")).join(""), mark)];
+    const isChord = mark.clip && !mark.fill;
+    const paths = lines.filter((line) => line.length).map((line) => (isChord ? extremes(line.map(project)) : line.map(project)));
+    if (isChord && paths.length <= MOST_AVOIDED) for (const path of paths) avoid(...path);
+    return [stroke(paths.map((path) => polyline(path) + (mark.fill ? "Z" : "")).join(""), mark)];
   },
   Segments(mark, value, project, { avoid }) {
     const ends = value(mark.ends);

@@ -55,17 +55,18 @@ def sign_trap(dual: Duality) -> None:
     if trap.flipped:
         which = listing([indexed("u", k) for k in trap.flipped])
         text.line(
-            f"Here the same mistake negates {which}, and the rebuilt X is off by {percent(trap.error)}."
+            f"For your X, that gives {which} the wrong sign, and the rebuilt X is off by {percent(trap.error)}."
         )
     else:
-        text.line("Here the signs happen to agree, which is luck.")
+        text.line("For your X, the signs happen to agree, which is luck.")
     scene.show(sign_trap_scene(dual, trap))
-    text.note("The cure is to find one side and derive the other. ", sampling_note(dual.table.shape))
+    text.note("The cure is to find v alone, and to take u = Xv/√λ. ", sampling_note(dual.table.shape))
 
 
 def coordinates(dual: Duality) -> None:
     rank = len(dual.s)
     shares = np.column_stack([dual.eigenvalues, 100 * dual.tau])
+    text.note("The eigenvalues λ, and the share τ of their sum that the first k make up:")
     tables.show("eigenvalues", Table(shares, column_labels=["λ", "τ (%)"]), corner="k")
 
     def scaled(vectors: Array, letter: str, labels: list[str] | None, k: int) -> Table:
@@ -73,10 +74,12 @@ def coordinates(dual: Duality) -> None:
 
     rows, columns = st.columns(2, gap="medium")
     with rows:
+        text.note("Where each row lies along axis k, ", ("zₖ = Xvₖ", COLUMN), ":")
         tables.show_leading(
             "row-coordinates", partial(scaled, dual.u, "z", dual.table.row_labels), rank, COLUMN
         )
     with columns:
+        text.note("Where each column lies along axis k, ", ("wₖ = Xᵀuₖ", ROW), ":")
         tables.show_leading(
             "column-coordinates", partial(scaled, dual.v, "w", dual.table.column_labels), rank, ROW
         )

@@ -75,7 +75,7 @@ def render(dataset: Dataset) -> None:
         notes = (picture.note, decomposition.complete(dataset)[1], rank.caveat(dataset, spaces))
         text.finding(*picture.words, note=" ".join(filter(None, notes)))
     scene.show(picture.scene, on_move=picture.on_move)
-    tabs.render(dataset, spaces)
+    tabs.render(dataset, spaces, is_b_drawn=view == "b")
 
 
 def _dragging(dataset: Dataset, mapping: Mapping) -> Picture:
@@ -136,9 +136,11 @@ def _solving(dataset: Dataset, spaces: Subspaces, bar: DeltaGenerator, fields: D
         _long_field(b)
     is_solvable = b.is_reached()
     words = _solutions(b.mapping, is_solvable)
-    note = "This is your b." if b.is_given else "This b is an example: drag it, or type your own."
+    note = "This b is an example: drag it, or type your own."
+    if b.is_given:
+        note = "Drag b, or type its entries." if b.is_draggable else "This is your b."
     if b.mapping.sides.left_null.dim:
-        note += f" Its part p lies in the {b.mapping.roles[1].paired} space, and e is the rest."
+        note += f" p is the part of b in the {b.mapping.roles[1].paired} space, and e is the rest."
     if spaces.rank > spaces.numerical_rank:
         # A⁺ cannot be drawn through singular values that are lost in rounding.
         mapping = vectors.plain_mapping(dataset, spaces)

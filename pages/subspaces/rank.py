@@ -53,7 +53,7 @@ def render(dataset: Dataset, spaces: Subspaces) -> None:
         _tolerance(decomposition.decomposed(dataset), spaces)
         found = dataset.cached(relations, spaces)
         if found:
-            text.line(("The null space, read out:", NULL))
+            text.line(("What the null space says about the columns:", NULL))
             for relation in found:
                 text.line(_sentence(spaces.table, relation))
             if spaces.null.dim > len(found):
@@ -73,7 +73,8 @@ def _tolerance(usual: Subspaces, spaces: Subspaces) -> None:
         decomposition.reset_button()
     elif usual.is_exact:
         text.note(
-            "The entries are rational, so the rank is exact. Move the tolerance to count σ above it instead."
+            "The entries are rational, so the rank is exact. If you move the slider, the rank becomes "
+            "the number of singular values above the dashed line."
         )
     else:
         text.note(

@@ -3,18 +3,16 @@
 import streamlit as st
 
 from fourspaces.core import InputError, Table, solve
-from fourspaces.core.linalg.answers import read_answer
 from fourspaces.core.linalg.matrices import beside, normal_equations, projection_matrix, pseudoinverse
 from fourspaces.core.linalg.solve import ExactSolution, Solution
 from fourspaces.core.linalg.subspaces import Subspaces
 from fourspaces.core.phrases import counted
-from fourspaces.core.table import ExactMatrix, finite_table, transpose
+from fourspaces.core.table import ExactMatrix, transpose
 from fourspaces.figures import latex
 from fourspaces.figures.numbers import tidy
 from fourspaces.figures.style import COLUMN, LEFT_NULL, NULL, ROW
 from fourspaces.shell import controls, tables, text
 from fourspaces.shell.dataset import Dataset
-from fourspaces.shell.session import session
 from fourspaces.shell.settings import Choice, Scope
 
 from . import code, elimination, fit, vectors
@@ -31,20 +29,18 @@ PART = Choice(
 )
 
 
-def render(dataset: Dataset, spaces: Subspaces) -> None:
-    bar = st.container(horizontal=True, vertical_alignment="center")
+def render(dataset: Dataset, spaces: Subspaces, is_b_drawn: bool) -> None:
+    """With `is_b_drawn`, the picture above has the fields for b."""
+    bar = st.container(horizontal=True, vertical_alignment="bottom")
     with bar:
         part = controls.buttons(PART, label_visibility="collapsed")
     if part == "fit":
         fit.render(dataset, spaces, bar)
         return
     sides = dataset.cached(Subspaces.transposed, spaces) if TRANSPOSE.get() else spaces
-    with bar:
-        _field(
-            ""
-            if B.text
-            else ", ".join(fit.entries_of(vectors.right_side(dataset, spaces))[: latex.MOST_SHOWN])
-        )
+    if not is_b_drawn:
+        with bar:
+            vectors.field(B, sides.table.shape[0])
     b = vectors.right_side(dataset, spaces)
     text.note(
         "" if B.text else "This b is an example. Type your own, or take a column as b under Least squares. ",
@@ -58,24 +54,6 @@ def render(dataset: Dataset, spaces: Subspaces) -> None:
         _projection(dataset, exact)
     else:
         _in_decimals(dataset, solution, sides, with_matrices=part == "projection")
-
-
-def _field(example: str) -> None:
-    """The same b as in the picture, at hand beside its results."""
-
-    def store(typed: str) -> None:
-        try:
-            given = read_answer(typed)
-            if given and 1 not in given.shape:
-                raise InputError("b needs to be one row or one column of numbers.")
-            B.store(fit.entries_of(finite_table(given, "b")) if given else [])
-        except InputError as error:
-            session().refuse(str(error))
-
-    wiring = controls.tie("b-to-solve", (B.text or "").replace(";", ",").replace(",", ", "), store)
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False, width=360, gap="xsmall"):
-        st.markdown("**b =**", width="content")
-        st.text_input("b", placeholder=example, label_visibility="collapsed", **wiring)
 
 
 def _all_solutions(found: ExactSolution) -> None:

@@ -20,14 +20,14 @@ TAB = tab_setting(
 )
 
 
-def render(dataset: Dataset, spaces: Subspaces) -> None:
+def render(dataset: Dataset, spaces: Subspaces, is_b_drawn: bool) -> None:
     controls.tabs(
         TAB,
         {
             "picture": partial(big_picture.render, spaces),
             "bases": partial(bases.render, dataset, spaces),
             "elimination": partial(elimination.render, dataset),
-            "solve": partial(solving.render, dataset, spaces),
+            "solve": partial(solving.render, dataset, spaces, is_b_drawn),
             "compare": partial(compare.render, dataset, spaces),
             "rank": partial(rank.render, dataset, spaces),
             "answer": partial(answer.render, dataset, spaces),

@@ -11,7 +11,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 import streamlit as st
 
-from fourspaces.core import InputError, Table, parse_cells, parse_matrix, solve
+from fourspaces.core import InputError, Table, parse_cells, solve
+from fourspaces.core.linalg.answers import read_answer
 from fourspaces.core.linalg.slices import DRAWABLE, slice_through, with_room
 from fourspaces.core.linalg.snapping import entries_in_span, rounded_entries
 from fourspaces.core.linalg.subspaces import Subspaces
@@ -159,14 +160,14 @@ def plain_mapping(dataset: Dataset, spaces: Subspaces) -> Mapping:
 
 
 def field(setting: Vector, size: int) -> None:
-    """One field for all `size` entries, for a vector that is long or does not fit."""
+    """One field for all `size` entries, for a vector that is long, does not fit, or is not drawn."""
 
     def store(typed: str) -> None:
-        if not typed.strip():
-            setting.set(None)
-            return
         try:
-            table = finite_table(parse_matrix(typed), setting.name)
+            if not (given := read_answer(typed)):
+                setting.set(None)
+                return
+            table = finite_table(given, setting.name)
             if 1 not in table.shape:
                 raise InputError(f"{setting.name} needs to be one row or one column of numbers.")
         except InputError as error:
@@ -175,7 +176,7 @@ def field(setting: Vector, size: int) -> None:
             setting.store([entry for row in table.entries or table.values.tolist() for entry in row])
 
     st.text_input(
-        f"{setting.name} needs {size:,} {'entry' if size == 1 else 'entries'}",
+        f"{setting.name}, with {size:,} {'entry' if size == 1 else 'entries'}",
         placeholder="Type or paste them",
         width=420,
         **controls.tie(f"{setting.name}-entries", ", ".join(_entries(setting.text or "")), store),

@@ -96,7 +96,11 @@ def _blocks(spaces: Subspaces) -> None:
     scene.show(blocks_scene(spaces))
     text.note(
         "The columns of U and the rows of Vᵀ are perpendicular unit vectors. Each row vᵢ is stretched by σᵢ and "
-        "comes out along the column uᵢ. The two null spaces meet only the zeros of Σ."
+        "comes out along the column uᵢ.",
+        " The vectors of the null space and the left null space are multiplied by the zeros of Σ, "
+        "so they add nothing to A."
+        if spaces.null.dim or spaces.left_null.dim
+        else "",
     )
 
 

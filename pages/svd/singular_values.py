@@ -10,7 +10,7 @@ from fourspaces.core.linalg.svd import SVD
 from fourspaces.core.table import Array
 from fourspaces.figures.charts import spectrum
 from fourspaces.figures.style import COLUMN, NULL, ROW
-from fourspaces.shell import scene, tables
+from fourspaces.shell import scene, tables, text
 
 
 def render(table: Table, s: Array, leading: Callable[[int], SVD]) -> None:
@@ -27,10 +27,12 @@ def render(table: Table, s: Array, leading: Callable[[int], SVD]) -> None:
         return
     right, left = st.columns(2, gap="medium")
     with right:
+        text.note("The right singular vectors v, in ", ("the row space", ROW), ":")
         tables.show_leading(
             "V", lambda k: tables.of_vectors(leading(k).v, "v", table.column_labels), rank, ROW
         )
     with left:
+        text.note("The left singular vectors u, in ", ("the column space", COLUMN), ":")
         tables.show_leading(
             "U", lambda k: tables.of_vectors(leading(k).u, "u", table.row_labels), rank, COLUMN
         )

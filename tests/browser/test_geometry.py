@@ -203,6 +203,14 @@ def test_a_phone_names_the_way_to_the_matrix_and_keeps_the_diagram_legible(visit
     assert user.page.get_by_test_id("stMain").evaluate("(main) => main.scrollWidth") <= PHONE["width"]
 
 
+def test_a_large_solution_keeps_its_digits_and_the_saved_figure_has_the_matrix(visit):
+    user = visit("/?A=1,1;1,1.00001&b=1,2&view=b")
+    assert "(−99999, 100000)" in user.scene("subspaces").locator(".fs-readout").inner_text()
+    user.scene("subspaces").get_by_label("Download this figure").click()
+    saved = user.download(user.scene("subspaces").get_by_role("button", name="SVG"))
+    assert ">1.00001</text>" in saved.read_text(encoding="utf-8")
+
+
 def test_b_snaps_to_the_column_space(visit):
     user = visit("/?A=1,2;3,6&view=b&b=1,0")
     assert user.finding.startswith("No solution")

@@ -8,6 +8,7 @@ import types
 import numpy as np
 import pytest
 
+from fourspaces.figures.charts import spectrum
 from fourspaces.figures.numbers import number, percent
 from fourspaces.figures.scene import charts
 from tests.conftest import ROOT
@@ -59,3 +60,10 @@ print("streamlit" in sys.modules, "core" in sys.modules)
         "False",
         "False",
     ]
+
+
+def test_a_zero_on_a_log_axis_stands_at_a_tick_that_says_0():
+    drawn = spectrum(np.array([2e4, 30, 0]), "", "σ", ["red"] * 3, log=True)
+    axis, heights = drawn["layout"]["yaxis"], drawn["data"][0]["y"]
+    assert heights[:2].tolist() == [2e4, 30]
+    assert dict(zip(axis["tickvals"], axis["ticktext"], strict=True))[heights[2]] == "0"

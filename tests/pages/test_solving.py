@@ -61,6 +61,18 @@ def test_b_is_typed_beside_its_solution_and_a_misfit_is_refused():
     assert "b has 3 entries" in page.run().errors[0]
 
 
+def test_b_has_no_second_field_under_its_picture():
+    assert not Page("subspaces", A="2,0;0,4", b="1,1", view="b", tab="solve").app.main.text_input
+
+
+def test_the_typed_rows_without_gaps_are_worked_exactly():
+    page = Page("subspaces", A="1,NA;1/3,1;1,3", tab="elimination")
+    assert not page.errors
+    assert "Left out: 1 row with gaps" in page.text
+    assert "[-3; 1]" in formulas(page)
+    assert "irrational" in Page("subspaces", A="1,NA;pi,1", tab="elimination").errors[0]
+
+
 def test_irrational_entries_and_a_tolerance_give_decimals():
     assert "0.7071067812" in Page("subspaces", A="sqrt(2)", b="1", tab="solve", solve="projection").text
     page = Page("subspaces", A="1,0;0,1e-6", b="1,1", tol=-3, tab="solve")

@@ -102,6 +102,9 @@ class _Algebra(Parser):
         self.names, self.stream = names, stream
 
     def unexpected(self, token: str) -> InputError:
+        if is_name(token) and len(token) > 2 and token.islower():
+            known = ", ".join(sorted({*MATRIX_FUNCTIONS, "det", "trace"}))
+            return InputError(f"uses “{shorten(token)}”, which is not defined above it, nor one of {known}")
         if is_name(token):
             return InputError(f"uses “{shorten(token)}”, which is not defined above it")
         return InputError(f"is not understood at “{shorten(token)}”" if token else "ends too soon")
