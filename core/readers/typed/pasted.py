@@ -39,6 +39,7 @@ _MATRIX_CALL = re.compile(rf"(?<![^\W\d])(?:det|trace|{'|'.join(sorted(MATRIX_FU
 _UNDEFINED_OPERAND = re.compile(r"[A-Z] ?['ᵀ*^]|\* ?[A-Z]\b")
 # A sign beside a matrix in brackets, or blocks side by side
 _BRACKETED_OPERAND = re.compile(r"\] *+[-+*^@'⁺ᵀ²³⁻]|[-+*] *+\[|;[^\[\];]*+\] *+,? *+\[")
+_VECTOR = re.compile(r"\((?![(\[])[^,\n]++,.*\)'?")
 _BOXES = str.maketrans("⎡⎢⎣⎤⎥⎦", "[[[]]]")
 
 
@@ -123,7 +124,7 @@ def _as_script(text: str) -> Script | None:
         return None
     if is_console(bare):
         return None
-    if _MATRIX_CALL.search(text) or not script.names.isdisjoint(script.words):
+    if _VECTOR.fullmatch(bare) or _MATRIX_CALL.search(text) or not script.names.isdisjoint(script.words):
         return script
     if len(script.names) < 2 and (entries := _with_letters(bare)):
         return entries

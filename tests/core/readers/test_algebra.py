@@ -234,3 +234,8 @@ def test_work_is_bounded(text):
         with suppress(InputError):
             read()
     assert time.process_time() - start < 10
+
+
+@pytest.mark.parametrize("text", ["(1, 1/2, 3)", "b = (1,0.5,3)"])
+def test_a_tuple_alone_is_a_column(text):
+    assert parse_matrix(text).values.tolist() == [[1], [0.5], [3]]
