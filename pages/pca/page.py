@@ -1,5 +1,6 @@
 """Principal component analysis, from a raw table to a figure."""
 
+from dataclasses import replace
 from functools import partial
 
 import streamlit as st
@@ -32,6 +33,7 @@ from .views import VIEWS, Picture, View
 
 EXAMPLE = "penguins"
 
+_ADVICE_PIXELS = 50
 _MOST_IN_A_BIPLOT = 12
 _LEAST_IN_A_PROFILE = 4
 
@@ -89,7 +91,9 @@ def render(dataset: Dataset) -> None:
         about = [] if view is VIEWS["turn"] else components
         text.finding(*findings.headline(fitted, picture.finding, driver, about), note=result.description)
     findings.advise(driver, fitted.notes)
-    scene.show(picture.scene, picture.on_pick)
+    # The advice takes its room from the picture, whose axis would otherwise leave a small screen.
+    height = picture.scene.height - (_ADVICE_PIXELS if driver and dataset.is_file else 0)
+    scene.show(replace(picture.scene, height=height), picture.on_pick)
     with st.container():
         text.note(" ".join(picture.notes))
         if teaches:

@@ -161,7 +161,8 @@ def test_a_quick_click_copies_and_saves_the_matrix_just_typed(visit):
 
 
 def test_a_saved_workspace_opens_to_the_same_screens(visit, file, tmp_path):
-    user = visit("/?A=1,2;3,6&view=b&b=1,3").upload(file("lab.csv")).go("Data").click("Transpose")
+    user = visit("/?A=1,2;3,6&view=b&b=1,3").upload(file("lab.csv")).go("Data")
+    user.click("More").click("Transpose").click("More")
     screen = user.go("SVD").click("Layers").click("Eigenvectors").text
     saved = user.download(user.page.get_by_role("button", name="Save workspace")).rename(
         tmp_path / "w.fourspaces"

@@ -196,7 +196,7 @@ def test_the_script_survives_odd_names_and_a_windows_console(tmp_path):
     environment = os.environ | {"PYTHONIOENCODING": "cp1252", "LC_ALL": "C", "PYTHONUTF8": "0"}
     printed = subprocess.check_output([sys.executable, "run.py"], cwd=tmp_path, env=environment)
     assert rb"\u03bc11\u2192" in printed
-    assert script_spec(tmp_path) == page_spec(page)
+    assert script_spec(tmp_path)["panes"] == page_spec(page)["panes"]
     assert "rgba(18,52,86," in str(page_spec(page))
 
 

@@ -88,7 +88,8 @@ def test_version_1_keeps_an_arrays_axes_and_times():
         "w.fourspaces", version_1_of("a.npy", file.getvalue(), "potent-null", **settings)
     )
     sums = np.square(activity - activity.mean(axis=(0, 1))).sum(axis=(0, 1))
-    assert f"{sums[0] / sums.sum():.2%}" in page.text and "20 ms" in page.text
+    assert f"{sums[0] / sums.sum():.2%}" in page.text
+    assert page.dataset.settings[""] == {"axes": "tcn", "bin": "20"}
 
 
 def test_opening_twice_adds_only_what_has_changed_since():
