@@ -43,13 +43,14 @@ _WATCH_RUN = """() => {
         done((last - start) / 1000);
     }, {once: true, capture: true}));
 }"""
-# Frames in which the layer was redrawn, per second.
+# Frames in which the scene followed a move, per second.
 _COUNT_FRAMES = """() => {
     const stamps = new Set();
-    let now = 0;
+    let now = performance.now();
     const tick = (time) => { now = time; requestAnimationFrame(tick); };
     requestAnimationFrame(tick);
-    new MutationObserver(() => stamps.add(now)).observe(document.querySelector('.fs-layer'), {childList: true});
+    const {scene} = document.querySelector('.fs-scene').parentElement, move = scene.move.bind(scene);
+    scene.move = (...parts) => { stamps.add(now); move(...parts); };
     window.frameRate = () => 1000 * (stamps.size - 1) / (Math.max(...stamps) - Math.min(...stamps));
 }"""
 

@@ -31,8 +31,10 @@ def run(pages: dict[str, st.Page], page: st.Page) -> None:
     state, path = session(), next(path for path, one in pages.items() if one is page)
     state.pages, state.page, state.shown = pages, path, Shown()
     state.is_drawn.clear()
-    if not tab.resume(_module(path).EXAMPLE):
-        return
+    # In a fixed place, or the page would be rebuilt on the first click after a reload.
+    with st.container():
+        if not tab.resume(_module(path).EXAMPLE):
+            return
     STORE.rejoin(state.key, state.workspace)
     with st.sidebar:
         dataset = sidebar.render(_module(path).EXAMPLE)
