@@ -54,10 +54,12 @@ def text_grid(data: bytes, separator: str | None = None, decimal: str | None = N
     def lookup(rows: Indices, columns: Indices) -> list[str]:
         present = columns < lengths[rows]
         texts = np.full(len(rows), "", object)
-        found = cells.take(first[rows[present]] + columns[present])
-        texts[present] = found.to_numpy(zero_copy_only=False)
-        untidy = np.flatnonzero(present)[matches(found, r'^ | $|""|[^ -~]')]
-        texts[untidy] = [tidy(text.replace('""', '"')) for text in texts[untidy]]
+        # Groups and keys repeat, so each different text is made once.
+        found = cells.take(first[rows[present]] + columns[present]).dictionary_encode()
+        distinct = found.dictionary.to_numpy(zero_copy_only=False)
+        untidy = matches(found.dictionary, r'^ | $|""|[^ -~]')
+        distinct[untidy] = [tidy(text.replace('""', '"')) for text in distinct[untidy]]
+        texts[present] = distinct[found.indices.to_numpy()]
         return texts.tolist()
 
     doubt = None

@@ -204,8 +204,8 @@ def _apply(
         elif found and found.keywords:
             guessed = guessed.updated(found.keywords)
             # The caller's own roles come last, and so stand.
-            choices = guessed.updated({"roles": given.roles or {}})
-            before, draft = draft, drafting(choices)
+            before, roles, choices = draft, choices.roles, guessed.updated({"roles": given.roles or {}})
+            draft = draft if choices.roles == roles else drafting(choices)
             if found.decision and draft.table.shape != before.table.shape:
                 decisions.append(found.decision)
             if choices.pivot:
