@@ -4,7 +4,7 @@ import csv
 import html
 import io
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from functools import partial
 
 import numpy as np
@@ -36,14 +36,14 @@ def show(
     """The start of `table` in tidy numbers, and a menu to copy it or save `name`.csv, in full precision.
 
     `whole` gives a larger table for the file. It runs only on a click, outside the run, so it must not call
-    streamlit. `colour` tints the header, and `corner` heads the row labels. With `digits`, the numbers
-    show to that many, and none is taken for noise.
+    streamlit. Its text columns that are not on show follow the numbers. `colour` tints the header, and
+    `corner` heads the row labels. With `digits`, the numbers show to that many, and none is taken for noise.
     """
     session().shown.content.append(lambda: for_report(table, colour, corner, digits))
     st.html(as_html(table, colour, corner, digits=digits))
     with st.container(horizontal=True, vertical_alignment="center"):
         with menu():
-            download(name, whole or (lambda: table), "Save as CSV", corner)
+            download(name, whole or (lambda: table), "Save as CSV", corner, table.annotations)
             if not whole and not _start_of(table, _MOST_ROWS):
                 snippet.copy_button(as_csv(table, corner, delimiter="\t"), f"{session().page}-{name}")
         if start := _start_of(table, _MOST_ROWS):
@@ -85,11 +85,17 @@ def of_vectors(vectors: Array, letter: str, labels: list[str] | None, start: int
     return Table(vectors, labels, [indexed(letter, start + k) for k in range(vectors.shape[1])])
 
 
-def download(name: str, whole: Callable[[], Table], label: str = "CSV", corner: str = "") -> None:
+def download(
+    name: str,
+    whole: Callable[[], Table],
+    label: str = "CSV",
+    corner: str = "",
+    leading: Container[str] | None = None,
+) -> None:
     st.download_button(
         label,
         # Excel takes a CSV for UTF-8 only if it starts with the byte-order mark.
-        lambda: as_csv(whole(), corner).encode("utf-8-sig"),
+        lambda: as_csv(whole(), corner, leading=leading).encode("utf-8-sig"),
         f"{name}.csv",
         "text/csv",
         key=f"csv-{session().page}-{name}",
@@ -132,15 +138,25 @@ def as_html(
     return f'<div class="fs-table"><table><thead{tint}><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>'
 
 
-def as_csv(table: Table, corner: str = "", delimiter: str = ",") -> str:
+def as_csv(
+    table: Table, corner: str = "", delimiter: str = ",", leading: Container[str] | None = None
+) -> str:
+    """The row labels, the `leading` text columns (by default all), the numbers, and the other text columns."""
     file = io.StringIO()
     writer = csv.writer(file, delimiter=delimiter)
-    words = ([(corner, table.row_labels)] if table.row_labels else []) + list(table.annotations.items())
-    names = [name for name, _ in words] + [table.column_name(index) for index in range(table.shape[1])]
+    before = [(corner, table.row_labels)] if table.row_labels else []
+    after: list[tuple[str, list[str]]] = []
+    for name, column in table.annotations.items():
+        (before if leading is None or name in leading else after).append((name, column))
+    names = [
+        *(name for name, _ in before),
+        *map(table.column_name, range(table.shape[1])),
+        *(name for name, _ in after),
+    ]
     writer.writerow(map(_inert, names))
     for index, row in enumerate(table.values + 0.0):
-        numbers = ("NA" if value != value else value for value in row.tolist())
-        writer.writerow([*(_inert(column[index]) for _, column in words), *numbers])
+        first, last = ([_inert(column[index]) for _, column in words] for words in (before, after))
+        writer.writerow([*first, *("NA" if value != value else value for value in row.tolist()), *last])
     return file.getvalue()
 
 

@@ -34,9 +34,9 @@ def downloaded(user):
 def assert_matrix(user, answer):
     head, *rows = downloaded(user)
     width = answer["shape"][1]
-    values = np.array([[cell.replace("NA", "nan") for cell in row[-width:]] for row in rows], float)
+    values = np.array([[cell.replace("NA", "nan") for cell in row[1 : 1 + width]] for row in rows], float)
     assert re.match(r"{} samples \(\w+\) × {} ".format(*answer["shape"]), user.finding)
-    assert head[-width:] == answer["column_labels"]
+    assert head[1 : 1 + width] == answer["column_labels"]
     assert [row[0] for row in rows] == answer["row_labels"]
     assert np.isnan(values).sum() == answer["missing_cells"]
     assert np.nansum(values) == pytest.approx(answer["sum_of_entries"])
@@ -68,6 +68,9 @@ def test_airway_and_its_sheet_are_coloured_at_once_and_a_question_comes_before_a
     lab = shared / "lab"
     user = visit("/pca").upload(lab / "airway_rawcounts.csv").upload(lab / "airway_metadata.csv")
     assert "30.9% and 27.7%" in user.finding and "treated" in user.text
+    head = user.click("Tables").export().read_text("utf-8-sig").splitlines()[0].split(",")
+    assert head.index("PC1") < head.index("dex") and head[0] == "Scores"
+    user.click("Scree")
     assert "Which should be analysed?" in user.upload(lab / "proteinGroups.txt").finding
     assert "16 samples (columns) × 1,054 proteins" in user.click("Reporter intensity corrected …").text
 
