@@ -1,4 +1,4 @@
-"""The `.fourspaces` file. `version-1.fourspaces` is a stored format's sample: never write it anew."""
+"""The `.fourspaces` file. Each `version-N.fourspaces` is a stored format's sample: never write one anew."""
 
 import io
 import json
@@ -48,6 +48,17 @@ def test_version_1_opens_whole():
     assert page.show("Pasted cells").dataset.table.values[0].tolist() == [1.234, 2.345]
     assert "A is defective" in page.show("Shear").go("svd").text
     assert page.show("1,2;3,6").go("subspaces").link == "?A=1,2;3,6&view=b&b=1,3&tol=-9&ask=0"
+
+
+def test_version_2_opens_whole():
+    page = Page("svd").upload("study.fourspaces", SAMPLE.with_name("version-2.fourspaces").read_bytes())
+    assert page.listed == ["1,c;c,4", "spikes.csv", "long.csv", "genes.tsv", "sheet.csv"]
+    assert page.session.page == "pca" and "Normalised log counts" in page.text
+    samples = page.dataset.samples
+    assert samples.values[0].tolist() == [12, 1, 8] and samples.annotations["day"][:2] == ["Mon", "Tue"]
+    assert page.show("long.csv").dataset.samples.values[3].tolist() == [9.5, 10.5, 11.5]
+    assert "3 neurons × 20 bins of 100 ms" in page.show("spikes.csv").text
+    assert "With c = 2. Rank 1" in page.show("1,c;c,4").go("subspaces").text
 
 
 def version_1_of(name, content, page="pca", **settings):
