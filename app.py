@@ -12,20 +12,11 @@ package.__path__ = [str(Path(__file__).parent)]
 
 from fourspaces.shell import assets, housekeeping, layout
 
-PAGES = {
-    "subspaces": "Subspaces",
-    "svd": "SVD",
-    "duality": "Duality",
-    "pca": "PCA",
-    "potent-null": "Potent and null",
-    "data": "Data",
-}
-
 
 def main() -> None:
     pages = {
         path: st.Page(layout.body(path), title=title, url_path=path, default=path == "subspaces")
-        for path, title in PAGES.items()
+        for path, title in layout.PAGES.items()
     }
     layout.run(pages, st.navigation(list(pages.values()), position="top"))
 

@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from app import PAGES
+import app  # noqa: F401 (it names this folder `fourspaces`)
+from fourspaces.shell.layout import PAGES
 from fourspaces.shell.settings import Setting, declared
 
 MANUAL = Path(__file__).with_name("links.md")

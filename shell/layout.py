@@ -15,6 +15,14 @@ from .results import RUN_STARTED
 from .session import Shown, session
 from .store import STORE
 
+PAGES = {
+    "subspaces": "Subspaces",
+    "svd": "SVD",
+    "duality": "Duality",
+    "pca": "PCA",
+    "potent-null": "Potent and null",
+    "data": "Data",
+}
 # Streamlit's named icons are fetched from another host.
 _ICON = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 16 16"><path d="M0 0h7v7H0z" fill="#0a7fc2"/>
 <path d="M0 9h7v7H0z" fill="#d55e00"/><path d="M9 0h7v7H9z" fill="#009e73"/>
