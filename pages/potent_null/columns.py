@@ -134,8 +134,14 @@ class TableColumns:
             return
         omit, every = OMIT.given(among=self.numeric), {*range(self.width)}
         keep_all = {"All of these": partial(omit.choose, self.others)}
+        rest = [at for at in sorted(every - {*self.others}) if at + 1 not in output]
+        if self.width and not rest:
+            raise asking.Open(
+                "This table seems to hold no neurons.",
+                "Each of its columns is taken for an output or has another use. You can change that below.",
+                {},
+            )
         if not self.groups.families and self.others and not is_counted:
-            rest = [at for at in sorted(every - {*self.others}) if at + 1 not in output]
             raise asking.Open(
                 "Are all of these columns neurons?",
                 f"{self.listing(rest, 20)}. If one is something else, add it to “{OMIT.label}” below.",

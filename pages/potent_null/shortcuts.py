@@ -60,4 +60,6 @@ def as_decoder(form: Form) -> None:
 
 def _is_beside(small: Variable, activity: Variable) -> bool:
     is_own = not (small.dataset.example_id or activity.dataset.example_id)
-    return is_own and small.is_signal and 2 * small.cells <= activity.cells
+    # A table of trials or a sample sheet has its part already.
+    is_free = not {small.dataset, activity.dataset} & {one.sheet for one in session().workspace.datasets}
+    return is_own and is_free and small.is_signal and 2 * small.cells <= activity.cells

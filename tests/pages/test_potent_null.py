@@ -307,6 +307,17 @@ def test_a_decoder_uploaded_later_is_offered_to_the_activity_and_to_no_other_fil
     assert "holds 12.98%" in page.show("act.csv").text
 
 
+@pytest.mark.parametrize("prefix", ["unit ", ""])
+def test_a_decoder_named_after_its_outputs_is_offered_and_the_trials_are_not(prefix):
+    times = "".join(f"{1 + n % 3},{7 * n}\n" for n in range(300))
+    page = Page("potent-null").upload("spikes.csv", f"unit,spike_time_ms\n{times}".encode())
+    page.upload("trials.csv", b"trial,start_ms,stop_ms\n1,0,600\n2,700,1300\n3,1400,2000")
+    assert page.dataset.sheet and offers(page) == []
+    weights = "".join(f"{prefix}{n},0.{n},{n * n}.5\n" for n in (1, 2, 3))
+    page.upload("w.csv", f"unit,vel_x,vel_y\n{weights}".encode())
+    assert offers(page) == ["Use this as the decoder for spikes.csv"] and not page.errors
+
+
 def test_an_output_and_a_typed_decoder_are_offered_too():
     page = opened().upload("x.npz", npz(spikes=TASK.activity), "hand.npz", npz(v=TASK.output))
     assert "putative" in accept(page.set(mode="fit", axes="nct"), "Use hand.npz as the output").text
