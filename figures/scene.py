@@ -150,6 +150,9 @@ class Handle:
     `frame` takes the drawn point to its entries.
 
     `at` is where it stands while another handle moves it. `is_unit` keeps it on the unit circle or sphere.
+
+    `decides_finding` says that the page's finding depends on where it stands. Without Python, moving it then
+    makes the scene dispatch "fs-outdated".
     """
 
     name: str
@@ -165,6 +168,7 @@ class Handle:
     frame: Array | None = None
     at: Live | None = None
     is_unit: bool = False
+    decides_finding: bool = True
 
 
 Mark = (
@@ -237,7 +241,8 @@ class Scene:
     """`name` is unique on its page, and names the downloads. `pick` lets the user lasso or click points.
 
     `height` is in pixels on a 1280 × 720 screen; on a larger one the whole scene grows. `definitions` name
-    formulas for `variable`. A phone shows `upright` instead, if there is one.
+    formulas for `variable`. A phone shows `upright` instead, if there is one. `description` is the
+    text alternative, for screen readers.
     """
 
     name: str
@@ -250,6 +255,7 @@ class Scene:
     bridge: Bridge | None = None
     definitions: Sequence[tuple[str, Live]] = ()
     upright: "Scene | None" = None
+    description: str = ""
 
     def to_json(self) -> str:
         # Not plotly's encoder, which picks up a pandas that another user's thread has only half imported.

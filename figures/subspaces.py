@@ -201,7 +201,7 @@ def apply_scene(
         inputs.add(*flat_through(kept, view.inputs.lost, inputs.radius, source.lost_colour, f"same {name}x"))
     _split(inputs, view.inputs, source, "x")
     along = view.inputs.lost if is_locked else None
-    inputs.add(_handle("x", view.inputs, column, is_draggable, along=along))
+    inputs.add(_handle("x", view.inputs, column, is_draggable, along=along, decides_finding=False))
     outputs.add(Arrow(image, target.paired_colour, f"{name}x", width=5))
     route = [Term(name), Term(_parts("x", source)[0], colour=source.paired_colour), Term(" = ")]
     if as_columns:

@@ -87,7 +87,8 @@ def pairs_scene(mapping: Mapping, point: Array) -> Scene:
     if inputs.dim > 1:
         x = variable(UNIT)
         magnets = [Live.of(sign * axis) for axis in axes for sign in (1, -1)]
-        inputs.add(Arrow(x, INK, "x"), Handle(UNIT, point, 1.5, 0, magnets=magnets, entries=(), is_unit=True))
+        handle = Handle(UNIT, point, 1.5, 0, magnets=magnets, entries=(), is_unit=True, decides_finding=False)
+        inputs.add(Arrow(x, INK, "x"), handle)
         outputs.add(Arrow(view.matrix @ x, INK, "Ax"))
         shape = "circle" if inputs.dim == 2 else "sphere"
         pairs.append(Term(f"Drag x round the unit {shape}: ‖Ax‖ = ", (view.matrix @ x).norm(), scale=stretch))

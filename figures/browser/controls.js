@@ -40,7 +40,7 @@ function typedNumber(text) {
   return !rest.length && Math.abs(top / bottom) < 1e300 ? top / bottom : null;
 }
 
-// Each control is { root, refresh }, and `refresh` shows the scene's present variables.
+// Each control is { root, refresh, cancel }. `refresh` shows the scene's present variables, and `cancel` ends its work.
 // A plain number moves the point at once. Python reads all that is typed, and answers with the point.
 export function numberFields(scene, { name, label, value, entries }) {
   let typed, before;
@@ -80,7 +80,8 @@ export function numberFields(scene, { name, label, value, entries }) {
       inputs[i].value = isLong ? written(+text, length).replaceAll("−", "-") : text;
     });
   };
-  return { root: element("span", "fs-fields", element("b", "", `${label || name} =`), ...inputs), refresh };
+  const cancel = () => inputs.forEach((input) => (input.onblur = input.oninput = null));
+  return { root: element("span", "fs-fields", element("b", "", `${label || name} =`), ...inputs), refresh, cancel };
 }
 
 export function scrubber(scene, { name, stages }) {

@@ -24,6 +24,7 @@ export class Pane {
     // All is laid out as on a small screen, and this is then magnified, so that type and lines grow alike.
     this.sheet = element("div", "fs-sheet", this.plot, this.backdrop, this.layer);
     this.root = element("div", "fs-pane", this.sheet);
+    this.backdrop.ariaHidden = this.layer.ariaHidden = true;
     this.shareTouches();
     // Plotly announces a new camera only if the button is released over the picture.
     this.plot.addEventListener("mousedown", () => addEventListener("mouseup", () => this.turned(), { once: true }), true);
@@ -55,7 +56,7 @@ export class Pane {
   }
 
   async show(spec, height) {
-    this.spec = spec;
+    this.spec = this.shown = spec;
     const { zoom } = this.scene;
     this.root.style.height = `${height * zoom}px`;
     Object.assign(this.sheet.style, { width: `${this.width}px`, height: `${height}px`, transform: `scale(${zoom})` });
@@ -70,6 +71,7 @@ export class Pane {
       await Plotly.react(this.plot, figure.data, figure.layout, this.config(spec.figure.layout));
       if (!this.plot.data) return;
       if (isNew) this.listen();
+      for (const drawing of this.plot.querySelectorAll(".main-svg, .gl-container")) drawing.ariaHidden = true;
       if (figure.layout.scene?.hovermode === false) stopPicking(this.plot);
       followCamera(this.plot, () => this.draw());
     }
@@ -79,9 +81,10 @@ export class Pane {
   // A copy, because plotly writes into what it is given.
   sized(original, height) {
     const { data, layout } = structuredClone(original);
-    const { template, pick } = this.scene.spec;
+    const { spec: { template }, pick } = this.scene;
     Object.assign(layout, { template, height, width: this.width });
     if (pick === "lasso" && !layout.scene) layout.dragmode ??= "lasso";
+    if (!pick && layout.dragmode === "lasso") delete layout.dragmode;
     // A finger scrolls past a chart, until a tool is picked from its bar.
     if (TOUCH_SCREEN.matches && !layout.scene) layout.dragmode = false;
     if (layout.scene) {
@@ -98,7 +101,7 @@ export class Pane {
   }
 
   config(layout) {
-    const tools = [...(this.scene.spec.pick === "lasso" ? ["lasso2d"] : []), "zoom2d", "pan2d", "resetScale2d"];
+    const tools = [...(this.scene.pick === "lasso" ? ["lasso2d"] : []), "zoom2d", "pan2d", "resetScale2d"];
     const displayModeBar = this.isSolid || layout.dragmode === false ? false : "hover";
     return { ...CONFIG, displayModeBar, modeBarButtons: [tools] };
   }
@@ -117,8 +120,15 @@ export class Pane {
     plot.on("plotly_click", ({ points }) => scene.picked("click", { clicked: points[0].customdata }));
   }
 
+  // Drops the marks and handles, and with them any drag that is under way.
+  cancel() {
+    for (const grip of this.grips.values()) Object.assign(grip, { onlostpointercapture: null, onblur: null }).remove();
+    this.grips.clear();
+    this.drawn = this.shown = null;
+  }
+
   draw() {
-    const project = this.plot.data && projector(this.plot);
+    const project = this.shown === this.spec && this.plot.data && projector(this.plot);
     if (!project) return;
     const drawMoving = drawLayers(this.backdrop, this.layer, this.spec.marks, project, drawingArea(this.plot), this.scene.theme);
     this.drawn = { spec: this.spec, project, drawMoving };

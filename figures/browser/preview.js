@@ -54,7 +54,7 @@ new MutationObserver((changes) => {
   for (const root of new Set(changes.map(({ target }) => target))) {
     const scene = root.parentElement?.scene;
     if (!scene?.spec || root.dataset.drawn !== "true") continue;
-    if (paperOf(scene)?.preview) (scene.preview ??= new Preview(scene)).refresh();
+    if (paperOf(scene)?.preview && !scene.isFilling) (scene.preview ??= new Preview(scene)).refresh();
     else scene.preview = scene.preview?.root.remove();
   }
 }).observe(document, { subtree: true, attributeFilter: ["data-drawn"] });

@@ -15,29 +15,49 @@ const RECENT_MILLISECONDS = 300;
 const [SMALL_WIDTH, SMALL_HEIGHT] = [1280, 720];
 const [FIXED_LINES, GROWING_LINES] = [110, 120];
 const TITLE_PIXELS = 54;
+// A box to fill that is this large has a zoom of 1. Type gets no smaller than the least zoom unless the box is very low.
+const [BOX_WIDTH, BOX_HEIGHT] = [1070, 440];
+const [LEAST_ZOOM, LOWEST_BOX] = [0.7, 340];
 const PHONE = matchMedia("(max-width: 640px)");
 
 const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
 
 class Scene {
   constructor(host) {
-    Object.assign(this, { panes: [], controls: [], variables: {}, eyes: {}, received: {}, sent: {}, changes: {}, moves: {} });
+    Object.assign(this, { host, panes: [], controls: [] });
+    this.forget();
     this.row = element("div", "fs-panes");
     this.inputs = element("div", "fs-inputs");
     this.readout = element("div", "fs-readout");
     this.arrow = element("div", "fs-bridge");
     this.row.append(this.arrow);
-    const footer = element("div", "fs-footer", this.inputs, this.readout);
-    this.root = element("div", "fs-scene", this.row, footer, downloadMenu((format) => save(this, format)));
+    this.footer = element("div", "fs-footer", this.inputs, this.readout);
+    this.root = element("div", "fs-scene", this.row, this.footer, downloadMenu((format) => save(this, format)));
+    this.root.role = "figure";
     host.append(this.root);
     this.resized = () => {
       clearTimeout(this.resizing);
       this.resizing = setTimeout(() => this.paint(), 60);
     };
     this.resizes = new ResizeObserver(this.resized);
-    this.resizes.observe(this.row);
+    for (const box of [this.row, host]) this.resizes.observe(box);
     // Not on a phone, whose window changes height whenever its address bar or keyboard comes and goes.
     if (!PHONE.matches) addEventListener("resize", this.resized);
+  }
+
+  get isFilling() {
+    return this.host.classList.contains("fs-fill") && !PHONE.matches;
+  }
+
+  // Only Python can act on a choice of points.
+  get pick() {
+    return this.tell ? this.spec.pick : null;
+  }
+
+  forget() {
+    for (const part of [...this.controls, ...this.panes]) part.cancel();
+    Object.assign(this, { json: null, wanted: null, held: null, stamp: null, reply: null, controls: [] });
+    Object.assign(this, { variables: {}, eyes: {}, received: {}, sent: {}, changes: {}, moves: {} });
   }
 
   // Dragged points and turned cameras belong to an `owner`, and another one starts from its own.
@@ -46,10 +66,8 @@ class Scene {
     const colour = (name, otherwise) => style.getPropertyValue(`--st-${name}-color`).trim() || otherwise;
     const theme = { ink: colour("text", INK), paper: colour("background", PAPER), font: style.fontFamily };
     this.tell = tell;
-    if (owner !== this.owner) {
-      for (const control of this.controls) control.cancel?.();
-      Object.assign(this, { owner, json: null, wanted: null, held: null, stamp: null, eyes: {}, received: {}, sent: {}, changes: {} });
-    }
+    if (owner !== this.owner) this.forget();
+    this.owner = owner;
     if (this.stamp && this.stamp === reply?.stamp) this.reply = reply;
     else if (json === this.json && same(theme, this.theme)) return this.painting;
     const themed = json.replaceAll(`"${INK}"`, `"${theme.ink}"`).replaceAll(`"${PAPER}"`, `"${theme.paper}"`);
@@ -63,9 +81,10 @@ class Scene {
     const painting = (this.painting ?? Promise.resolve()).catch(console.error).then(async () => {
       if (painting !== this.painting || !this.root.isConnected) return;
       if (this.pending || this.isUpright !== PHONE.matches) this.adopt(this.pending ?? this.whole);
-      const stretch = this.fitWindow();
       this.refresh();
-      const heights = this.heights(stretch * this.spec.height);
+      this.root.classList.toggle("fs-filling", this.isFilling);
+      this.footer.style.cssText = "";
+      const heights = this.heights(this.isFilling ? this.fitBox() : this.fitWindow() * this.spec.height);
       await Promise.all(this.panes.map((pane, i) => pane.show(this.spec.panes[i], heights[i])));
       if (painting === this.painting) this.root.dataset.drawn = "true";
     });
@@ -81,6 +100,19 @@ class Scene {
     return isFitted ? Math.max(0.85, Math.min(1.3, room(innerHeight, this.zoom) / room(SMALL_HEIGHT, 1))) : 1;
   }
 
+  // Sets the zoom, and gives the height that the host has left for the panes.
+  fitBox() {
+    const { width, height } = getComputedStyle(this.root);
+    const [across, up] = [width, height].map(parseFloat);
+    const fitted = Math.min(across / BOX_WIDTH, up / Math.max(BOX_HEIGHT, 0.85 * this.spec.height));
+    this.zoom = Math.max(fitted, Math.min(LEAST_ZOOM, up / LOWEST_BOX)) || 1;
+    this.root.style.setProperty("--fs-zoom", this.zoom);
+    // The footer keeps this size, with room for longer numbers, so that nothing shifts during a drag.
+    this.footer.style.width = `calc(${this.footer.offsetWidth}px + 5em)`;
+    this.footer.style.height = `${this.footer.offsetHeight}px`;
+    return Math.max(TITLE_PIXELS, Math.floor((up - this.footer.offsetHeight) / this.zoom));
+  }
+
   // Panes in a row are equally tall, and no taller than the tallest of them can use.
   heights(most) {
     const used = ({ spec, width }) => Math.min(most, spec.aspect ? spec.aspect * width + TITLE_PIXELS : most);
@@ -94,6 +126,8 @@ class Scene {
     // Once Python has answered the last message, its values hold: it may have rounded or refused ours.
     if (this.stamp && this.stamp === this.reply?.stamp) Object.assign(this, { stamp: null, received: {}, sent: {} });
     this.root.dataset.scene = spec.name;
+    this.root.ariaLabel = whole.description || null;
+    this.isOutdated = false;
     for (const pane of this.panes.splice(spec.panes.length)) {
       pane.close();
       pane.root.remove();
@@ -108,7 +142,7 @@ class Scene {
     this.showBridge();
     const handles = this.panes.flatMap((pane) => pane.handles);
     const scrubbers = spec.scrubber ? [spec.scrubber] : [];
-    for (const { name, value } of [...handles, ...scrubbers]) this.receive(name, value);
+    for (const mover of [...handles, ...scrubbers]) this.tell ? this.receive(mover.name, mover.value) : this.keep(mover);
     // Controls are kept where they can be, so that typing keeps its focus.
     const typed = handles.filter(({ entries }) => entries?.length !== 0);
     const fields = typed.map(({ name, label, value, entries }) => [name, label, (entries ?? value).length]);
@@ -129,6 +163,11 @@ class Scene {
     this.received[name] = value;
   }
 
+  // Without Python, what the user moved stays where it is, unless the new scene's finding needs it elsewhere.
+  keep({ name, value, decides_finding }) {
+    if (decides_finding || !(name in this.moves) || this.variables[name].length !== value.length) this.variables[name] = value;
+  }
+
   handle(name) {
     return this.panes.flatMap((pane) => pane.handles).find((handle) => handle.name === name);
   }
@@ -144,7 +183,14 @@ class Scene {
   }
 
   move(name, value) {
+    if (this.pending && !this.wanted) return;
     this.variables[name] = value;
+    if (!this.tell) this.moves[name] = value;
+    if (!this.tell && !this.isOutdated && this.handle(name)?.decides_finding) {
+      this.isOutdated = true;
+      this.root.ariaLabel = null;
+      this.root.dispatchEvent(new CustomEvent("fs-outdated", { bubbles: true }));
+    }
     for (const pane of this.panes) pane.follow();
     this.refresh();
   }
@@ -152,6 +198,7 @@ class Scene {
   // `move` is a handle's drop or its typed entries, which shell/scene.py reads.
   settle(name, move) {
     const value = this.variables[name];
+    if (this.footer.scrollHeight > this.footer.offsetHeight + 2) this.resized();
     if (!this.sent[name] || (!move && same(value, this.sent[name].at(-1) ?? this.received[name]))) return;
     this.sent[name].push(value);
     this.report(name, (this.moves[name] = move ?? value));
@@ -164,11 +211,12 @@ class Scene {
   }
 
   picked(kind, choice) {
-    if (this.spec.pick === kind) this.tell(choice);
+    if (this.pick === kind) this.tell(choice);
   }
 
   // Each message repeats the changes just before it, because Streamlit keeps only the last one of a rerun.
   report(name, value) {
+    if (!this.tell) return;
     this.stamp = String(Math.random());
     this.tell({ settings: (this.changes = { ...this.changes, [name]: value }), stamp: this.stamp });
     clearTimeout(this.forgetting);
@@ -186,13 +234,15 @@ class Scene {
   close() {
     this.resizes.disconnect();
     removeEventListener("resize", this.resized);
-    this.tell = () => {};
+    this.tell = null;
+    this.forget();
     for (const pane of this.panes) pane.close();
     this.root.remove();
   }
 }
 
-export function showScene(host, json, tell = () => {}, owner = undefined, reply = undefined) {
+// Without `tell` there is no Python. A host of the class fs-fill has a size of its own, and the scene fills it.
+export function showScene(host, json, tell, owner, reply) {
   return (host.scene ??= new Scene(host)).show(json, tell, owner, reply);
 }
 

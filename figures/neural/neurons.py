@@ -69,7 +69,7 @@ def _dragged(box: Space, spaces: Subspaces, point: Array, along: Array | None, f
         Arrow(kept, ROW, width=4),
         Arrow(lost, NULL, width=4),
         Arrow(x, INK),
-        Handle("x", point, reach, grid_step(reach), "activity", along=along),
+        Handle("x", point, reach, grid_step(reach), "activity", along=along, decides_finding=False),
     )
     names = [f"output {at + 1}" for at in range(len(weights))] if len(weights) > 1 else ["output"]
     outputs = Space("Output", names, round_up(reach * float(np.abs(weights).sum(axis=1).max())))

@@ -31,6 +31,7 @@ def angle_scene(pair: PairCovariance, through: ArrayLike = (0, 0)) -> Scene:
     handle = variable(HANDLE)
     along = handle.unit()
     shadows = along.dot(points).outer(along)
+    on_best = stack(best)[0] * handle.dot(best)
     space.add_line(np.outer([-2, 2], radius * best), ROW, "PC1", width=1.5, dash="dash")
     space.add(
         Segments(points, shadows, NULL, width=1, opacity=0.5),
@@ -39,7 +40,7 @@ def angle_scene(pair: PairCovariance, through: ArrayLike = (0, 0)) -> Scene:
         Dots(shadows, ACCENT, 3),
         Label(handle, "drag"),
         Label(-0.85 * radius * best, "PC1", ROW),
-        Handle(HANDLE, grip, radius, 0, "point", INK, magnets=[stack(best)[0] * handle.dot(best)]),
+        Handle(HANDLE, grip, radius, 0, "point", INK, magnets=[on_best], decides_finding=False),
     )
     captured = along.dot(pair.shares @ along) * 100
     degrees = np.linspace(0, 180, 181)
