@@ -3,12 +3,9 @@
 import copy
 import secrets
 from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext, suppress
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import partial
 from typing import Any, TypeAlias, TypeVar
-
-import streamlit as st
 
 from fourspaces.core import InputError, Question, Source, Table
 from fourspaces.core.examples import EXAMPLES, Example
@@ -25,7 +22,6 @@ from fourspaces.core.spikes.reading import RecordingReading
 from fourspaces.core.table import Side
 
 from . import arrays
-from .internals import is_in_callback
 from .origins import Builtin, Cells, File, Origin, Typed
 from .results import Call, Results
 
@@ -130,7 +126,8 @@ class Dataset:
         """The table with its roles. Raises `Unreadable` if there is none, as do the next three."""
         if arranged := self.arranged:
             return self.cached(RecordingReading.of, arranged)
-        return self._unless_unreadable(_read, self._whole, self.item, self.answers, self.keywords)
+        arguments = self._whole, self.item, self.answers, self.keywords
+        return self._unless_unreadable(_read, *arguments, only_options=not self.choices)
 
     @property
     def recording(self) -> Arranged | None:
@@ -262,13 +259,20 @@ class Dataset:
         return self.cached(axes_of, self.samples)[side]
 
     def cached(
-        self, function: Callable[..., T], *arguments: Any, doing: str = "Computing…", **keywords: Any
+        self,
+        function: Callable[..., T],
+        *arguments: Any,
+        doing: str = "Computing…",
+        only_options: bool = False,
+        **keywords: Any,
     ) -> T:
         """`function(*arguments, **keywords)`, which must depend on nothing else, and so is no lambda or closure.
 
-        Every page gets the same result, until a run calls the function with other arguments only.
+        Every page gets the same result, until a run calls the function with other arguments only. Users share it
+        if all the arguments come from built-in examples. A number or a word counts as the user's own, unless
+        `only_options` says that it is one of the app's choices, and never a typed matrix, vector or text.
         """
-        return self.results.get(Call(function, arguments, keywords), partial(_spinner, doing))
+        return self.results.get(Call(function, arguments, keywords, only_options), doing)
 
     def has(self, function: Callable[..., Any], *arguments: Any, **keywords: Any) -> bool:
         """Whether `cached` would answer at once."""
@@ -314,11 +318,6 @@ class Dataset:
             return self.cached(function, *arguments, doing=doing, **keywords)
         except InputError as error:
             raise Unreadable(str(error), error if isinstance(error, Question) else None) from None
-
-
-def _spinner(doing: str) -> AbstractContextManager[Any]:
-    # Drawing anything would let the next click end a callback halfway.
-    return nullcontext() if is_in_callback() else st.spinner(doing, show_time=True)
 
 
 def _source_of(origin: Builtin | Typed | Cells) -> Source:

@@ -16,6 +16,7 @@ from ..labels import Labels
 from ..linalg.cost import svd_seconds
 from ..linalg.svd import svd
 from ..phrases import percent
+from ..progress import stage
 from ..results import Layout, Result
 from ..table import Array, Progress
 from .alignment import Alignment
@@ -277,7 +278,8 @@ def _draw(
     values = np.empty(draws)
     for start in range(0, draws, size):
         stop = min(draws, start + size)
-        values[start:stop] = batch(stop - start, rng)
+        with stage(start / draws, stop / draws):
+            values[start:stop] = batch(stop - start, rng)
         if progress:
             progress(stop / draws)
     return values

@@ -14,6 +14,7 @@ from ..limits import MAX_DIMENSIONS
 from ..linalg.subspaces import subspaces
 from ..linalg.svd import svd
 from ..phrases import counted
+from ..progress import stage
 from ..results import Layout, Result
 from ..table import Array, Indices, Progress
 from .components import centred_values, check_affordable, triples
@@ -226,7 +227,10 @@ def fit_decoder(
     penalties = sorted({*PENALTIES, float(penalty or 0)})
     errors, total = np.zeros(len(penalties)), 0.0
     refits = partial(_refits, neurons, samples, targets, held_out, is_centred_by_time)
-    for done, fold in enumerate(refits(), 1):
+    folded = refits()
+    for done in range(1, len(held_out) + 1):
+        with stage((done - 1) / len(held_out), done / len(held_out)):
+            fold = next(folded)
         errors += [fold.error(penalty, rank) for penalty in penalties]
         total += squares(fold.outputs)
         if progress:

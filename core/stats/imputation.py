@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import count
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from ..linalg.centring import column_means
 from ..linalg.conventions import frobenius
 from ..linalg.cost import svd_seconds
 from ..linalg.svd import decompose
+from ..progress import stage
 from ..table import Array, Indices, Mask
 from .moments import Scale, column_spreads, standardise
 
@@ -47,13 +49,15 @@ def refine_filling(values: Array, gaps: Mask, rank: int, scale: Scale) -> bool:
     # A constant column has been filled exactly.
     rows, columns = np.nonzero(gaps & (spreads > 0))
     means = values[rows, columns]
+    most, made = most_rounds((len(values), values.shape[1]), rank), count()
 
     def refilled(pull: float, filling: Array) -> Array:
         values[rows, columns] = filling
-        fitted = _fitted(values, rows, columns, rank, scale)
+        with stage((done := next(made)) / most, (done + 1) / most):
+            fitted = _fitted(values, rows, columns, rank, scale)
         return fitted + pull * (means - fitted)
 
-    left = most_rounds((len(values), values.shape[1]), rank)
+    left = most
     for pull in _PULLS:
         rounds = min(left, _ROUNDS[1] // len(_PULLS))
         values[rows, columns], settled = _fixed_point(

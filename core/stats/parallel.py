@@ -8,6 +8,7 @@ from ..checks import check_count, check_share, seeded_generator
 from ..linalg.cost import svd_seconds
 from ..linalg.shifted import Shifted
 from ..linalg.svd import decompose
+from ..progress import stage
 from ..results import Layout, Result
 from ..table import Array, Progress
 from .pca import PCA
@@ -92,7 +93,8 @@ def parallel_analysis(
     shares = np.empty((draws, result.k))
     for draw in range(draws):
         rng.permuted(shuffled, axis=0, out=shuffled)
-        shares[draw] = (decompose(Shifted(shuffled), result.k).s / result.size) ** 2
+        with stage(draw / draws, (draw + 1) / draws):
+            shares[draw] = (decompose(Shifted(shuffled), result.k).s / result.size) ** 2
         if progress:
             progress((draw + 1) / draws)
     thresholds = np.quantile(shares, level, axis=0)

@@ -72,7 +72,7 @@ def outlier_map(fitted: Fitted) -> None:
         words = st.container(gap=None)
         most = min(result.k, LEADING)
         k = controls.slider(MODEL.given(high=most, default=2 if most > 2 else 1), width=220)
-    found = fitted.dataset.cached(outliers, result, k)
+    found = fitted.dataset.cached(outliers, result, k, only_options=True)
     count, gone = len(found.flagged), len(result.prepared.excluded_rows)
     with words:
         text.line(
@@ -137,10 +137,7 @@ def _shuffle_plan(result: PCA) -> tuple[int, float]:
 
 
 def _parallel_analysis(result: PCA) -> ParallelAnalysis:
-    """It draws its own progress bar, which as an argument would make every call a new one."""
-    draws, each = _shuffle_plan(result)
-    progress = st.empty().progress if draws * each > _UNASKED_SECONDS else None
-    return parallel_analysis(result.leading(LEADING), draws, progress=progress)
+    return parallel_analysis(result.leading(LEADING), _shuffle_plan(result)[0])
 
 
 def _parallel_words(fitted: Fitted, found: ParallelAnalysis) -> tuple[str, str]:

@@ -161,7 +161,9 @@ def look(
     keywords = {name: value for name, value in keywords.items() if value}
     if colour is not None and not grouping:
         keywords["shade"] = colour
-    found = fitted.dataset.cached(row_look, result, **keywords)
+    found = fitted.dataset.cached(
+        row_look, result, only_options=not keywords.keys() & {"colours", "hidden"}, **keywords
+    )
     if found.groups and found.groups.is_listed:
         with box:
             group_settings.hidden_control(found.groups)
@@ -180,7 +182,7 @@ def top_loading_variables(result: PCA) -> list[int]:
 
 def _colours_as_groups(fitted: Fitted, column: str) -> bool:
     """Words are groups. For numbers this draws the choice."""
-    usual = fitted.dataset.cached(_usual_colouring, fitted.result, column)
+    usual = fitted.dataset.cached(_usual_colouring, fitted.result, column, only_options=True)
     return usual is None or controls.buttons(COLOUR_AS.given(default=usual)) == "groups"
 
 

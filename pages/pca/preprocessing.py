@@ -66,7 +66,12 @@ def analyse(dataset: Dataset) -> tuple[Fitted, list[Check]]:
     with st.popover("Prepare"):
         kind = steps.kind_control(dataset)
         kept, usual, notes = dataset.cached(
-            _suggested, table, kind, dataset.reading.is_as_written, doing="Looking at the columns…"
+            _suggested,
+            table,
+            kind,
+            dataset.reading.is_as_written,
+            doing="Looking at the columns…",
+            only_options=True,
         )
         keywords = steps.controls_for(usual)
         rest = st.container(horizontal=True, vertical_alignment="bottom")
@@ -79,7 +84,7 @@ def analyse(dataset: Dataset) -> tuple[Fitted, list[Check]]:
         setting.get(skip_unknown=True) for setting in (chosen, EXTRA_VARIABLES, EXCLUDE, EXTRA_ROWS)
     )
     variables = sorted({*columns} - {*extra_columns})
-    blank = dataset.cached(_blank_rows, table, variables, keywords["normalise"])
+    blank = dataset.cached(_blank_rows, table, variables, keywords["normalise"], only_options=True)
     blank = sorted({*blank} - {*excluded})
     shape = (max(1, table.shape[0] - len(excluded) - len(extra_rows)), max(1, len(variables)))
     with rest:
@@ -94,6 +99,7 @@ def analyse(dataset: Dataset) -> tuple[Fitted, list[Check]]:
         exclude_rows=sorted(excluded + blank),
         supplementary_rows=extra_rows,
         doing="Finding the components…",
+        only_options=True,
         **keywords,
         **gaps,
     )
@@ -185,7 +191,7 @@ def _cut(shape: tuple[int, int], top: int | None) -> tuple[int, int]:
 
 
 def _gap_options(dataset: Dataset, variables: list[int]) -> dict[str, Any]:
-    usual = dataset.cached(suggest_missing, dataset.samples, variables)
+    usual = dataset.cached(suggest_missing, dataset.samples, variables, only_options=True)
     if usual is None:
         return {}
     missing = controls.buttons(GAPS.given(default=usual))

@@ -119,14 +119,16 @@ def draw_scores(fitted: Fitted, has_arrows: bool = False) -> Picture:
             options["arrows"] = controls.slider(
                 ARROWS.given(high=min(count, ARROWS.high), default=min(count, ARROWS.default))
             )
-    plot = fitted.dataset.cached(_biplot, fitted.result, fitted.flips, components, scaling)
+    plot = fitted.dataset.cached(_biplot, fitted.result, fitted.flips, components, scaling, only_options=True)
     code = [_look_code(keywords), f"plot = core.biplot(result, {components}, {scaling!r})"]
     arguments = ["result", "plot", "look"]
     notes = [plot.meaning] if has_arrows else []
     outlines: list[Outline] = []
     if encloses != "none":
         column, options["encloses"] = groups.column if groups else None, encloses
-        outlines = fitted.dataset.cached(_outlines, fitted.result, fitted.flips, components, column, encloses)
+        outlines = fitted.dataset.cached(
+            _outlines, fitted.result, fitted.flips, components, column, encloses, only_options=True
+        )
         code.append(
             f"outlines = core.group_outlines(result, {column!r}, {components}, encloses={encloses!r})"
         )

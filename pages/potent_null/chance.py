@@ -12,7 +12,7 @@ from fourspaces.figures.numbers import percent
 from fourspaces.shell import controls, scene, snippet, text
 from fourspaces.shell.settings import Choice, Number
 
-from .study import Study, progress_bar
+from .study import Study
 
 Statistic = Literal["share", "tuning"]
 
@@ -47,10 +47,9 @@ class Test:
         return snippet.call("analysis.control", repr(self.kind), draws=self.draws, seed=self.seed)
 
     def run(self) -> Control:
-        with progress_bar("Drawing…") as progress:
-            if self.statistic == "tuning" or self.kind == "rotation":
-                return self.analysis.tuning_control(draws=self.draws, seed=self.seed, progress=progress)
-            return self.analysis.control(self.kind, draws=self.draws, seed=self.seed, progress=progress)
+        if self.statistic == "tuning" or self.kind == "rotation":
+            return self.analysis.tuning_control(draws=self.draws, seed=self.seed)
+        return self.analysis.control(self.kind, draws=self.draws, seed=self.seed)
 
 
 def tests(study: Study, statistic: Statistic) -> list[Test]:

@@ -82,7 +82,7 @@ def _given(asked: Request) -> dict[str, Any]:
     return {role: value for role, value in asked.sources.values.items() if not role.startswith("output")}
 
 
-def _draws() -> dict[str, int]:
+def _draws() -> dict[str, Any]:
     return {"draws": chance.DRAWS.given(default=999).get(), "seed": chance.SEED.get()}
 
 

@@ -1,7 +1,5 @@
 """From the row of controls to the finished analysis."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -92,8 +90,7 @@ def carry_out(dataset: Dataset, asked: Request, timing: dict[str, Any]) -> Study
 
 
 def _analyse(values: dict[str, Any], settings: NeuralSettings) -> NeuralAnalysis:
-    with progress_bar("Cross-validating…") as progress:
-        analysis = analyse_activity(**values, settings=settings, progress=progress)
+    analysis = analyse_activity(**values, settings=settings)
     # The main figure's decompositions are lazy, and belong under this spinner.
     _ = analysis.variance.ceiling, analysis.trajectory
     return analysis
@@ -102,18 +99,3 @@ def _analyse(values: dict[str, Any], settings: NeuralSettings) -> NeuralAnalysis
 def _with_epochs(analysis: NeuralAnalysis, settings: NeuralSettings) -> NeuralAnalysis | None:
     timed = analysis.with_epochs(settings)
     return timed if timed.tuning else None
-
-
-@contextmanager
-def progress_bar(doing: str) -> Iterator[Callable[[float], None]]:
-    place, shown = st.empty(), [0]
-
-    def advance(fraction: float) -> None:
-        if (percent := int(100 * fraction)) > shown[0]:
-            shown[0] = percent
-            place.progress(percent, doing)
-
-    try:
-        yield advance
-    finally:
-        place.empty()

@@ -270,7 +270,7 @@ def test_colour_tab_and_axes_repeat_no_heavy_work():
 
 
 def test_a_replaced_analysis_leaves_the_memory():
-    page = Page("pca", tab="outliers").set(tab="scree")
+    page = Page("pca", A="1 2 4; 3 5 1; 4 1 1; 7 2 9; 0 3 3", tab="outliers").set(tab="scree")
     old = next(
         weakref.ref(kept.result) for kept in page.dataset.results._kept if type(kept.result) is core.PCA
     )
