@@ -1,12 +1,11 @@
 """Tables on the page, each with its labelled CSV."""
 
-import csv
 import html
-import io
 import re
 from collections.abc import Callable, Container
 from functools import partial
 
+import msgspec
 import numpy as np
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -23,6 +22,9 @@ _MOST_REPORTED = 5_000
 _MOST_LISTED = 5
 # A CSV takes about 20 bytes a number.
 MOST_DOWNLOADED = 10_000_000
+# Other users' runs get a turn between batches.
+_BATCH_CELLS = 10_000
+_FORMULA_START = re.compile(r"\s*[-=+@]")
 
 
 def show(
@@ -142,8 +144,6 @@ def as_csv(
     table: Table, corner: str = "", delimiter: str = ",", leading: Container[str] | None = None
 ) -> str:
     """The row labels, the `leading` text columns (by default all), the numbers, and the other text columns."""
-    file = io.StringIO()
-    writer = csv.writer(file, delimiter=delimiter)
     before = [(corner, table.row_labels)] if table.row_labels else []
     after: list[tuple[str, list[str]]] = []
     for name, column in table.annotations.items():
@@ -153,14 +153,40 @@ def as_csv(
         *map(table.column_name, range(table.shape[1])),
         *(name for name, _ in after),
     ]
-    writer.writerow(map(_inert, names))
-    for index, row in enumerate(table.values + 0.0):
-        first, last = ([_inert(column[index]) for _, column in words] for words in (before, after))
-        writer.writerow([*first, *("NA" if value != value else value for value in row.tolist()), *last])
-    return file.getvalue()
+    parts = [delimiter.join(_fields(names, delimiter)) or '""']
+    step = max(1, _BATCH_CELLS // max(1, len(names)))
+    for start in range(0, table.shape[0], step):
+        rows = slice(start, start + step)
+        first, last = ([_fields(column[rows], delimiter) for _, column in words] for words in (before, after))
+        numbers = [_number_lines(table.values[rows], delimiter)] if table.shape[1] else []
+        parts.append("\r\n".join(map(delimiter.join, zip(*first, *numbers, *last, strict=True))))
+    return "\r\n".join([*parts, ""])
+
+
+def _number_lines(values: Array, delimiter: str) -> list[str]:
+    """Each row in the fewest digits that read back as the same numbers, with NA for a gap."""
+    cells, is_infinite = (values + 0.0).astype(object), np.isinf(values)
+    cells[is_infinite] = values[is_infinite].astype(str).tolist()
+    # msgspec finds those digits ten times faster than `repr`.
+    nested = msgspec.json.encode(cells.tolist()).decode()
+    if not np.isfinite(values).all():
+        nested = nested.replace("null", "NA").replace('"', "")
+    return nested[2:-2].replace(",", delimiter).split(f"]{delimiter}[")
+
+
+def _fields(labels: list[str], delimiter: str) -> list[str]:
+    """Labels as cells of a CSV: inert, and in quotes where they need them."""
+    if any(map(_FORMULA_START.match, labels)):
+        inert = {label: _inert(label) for label in set(labels)}
+        labels = [inert[label] for label in labels]
+    joined = "".join(labels)
+    if marks := "".join(mark for mark in f'{delimiter}"\r\n' if mark in joined):
+        has_mark = re.compile(f"[{re.escape(marks)}]").search
+        return ['"' + label.replace('"', '""') + '"' if has_mark(label) else label for label in labels]
+    return labels
 
 
 def _inert(label: str) -> str:
     """A spreadsheet runs a cell that starts like a formula; after an apostrophe it is text."""
-    is_formula = re.match(r"\s*[-=+@]", label) and not re.fullmatch(r"[-+]?[\d.]+(e[-+]?\d+)?", label)
+    is_formula = _FORMULA_START.match(label) and not re.fullmatch(r"[-+]?[\d.]+(e[-+]?\d+)?", label)
     return f"'{label}" if is_formula else label
