@@ -1,7 +1,7 @@
 """Cut delimited text into cells. A cell is a span of the one buffer, so nothing is copied."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import TypeAlias, TypeVar
@@ -38,7 +38,7 @@ class Cells:
         return spans(self.data, self.bounds).take(2 * indices)
 
 
-def spans(data: bytes, bounds: Offsets, wanted: Mask | None = None) -> pa.Array:
+def spans(data: bytes | memoryview, bounds: Offsets, wanted: Mask | None = None) -> pa.Array:
     """The cells at even positions and what lies between them at odd ones. Unwanted ones are null."""
     valid = None
     if wanted is not None:
@@ -47,21 +47,37 @@ def spans(data: bytes, bounds: Offsets, wanted: Mask | None = None) -> pa.Array:
     return pa.Array.from_buffers(pa.string(), max(len(bounds) - 1, 0), buffers)
 
 
-def in_parallel(work: Callable[[Job], Result], jobs: Iterable[Job]) -> Iterator[Result]:
+def in_parallel(work: Callable[[Job], Result], jobs: Sequence[Job]) -> Iterator[Result]:
     """Results in order. Jobs not yet begun are dropped if the caller stops early."""
+    if len(jobs) < 2:
+        yield from map(work, jobs)
+        return
     with ThreadPoolExecutor(min(4, pa.cpu_count())) as pool:
         yield from pool.map(work, jobs)
 
 
+def with_line_feeds(data: bytes) -> bytes:
+    """Each line ending as one line feed."""
+    if b"\r" not in data:
+        return data
+    if not re.search(rb"\r(?!\n)", data):
+        return data.replace(b"\r", b"")  # One byte is found many times faster than two.
+    return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+
+
 def split(data: bytes, separator: str) -> Cells:
     """`data` ends with a newline. A separator of " " stands for any run of spaces and tabs."""
-    bounds, lengths, total = [], [], 0
-    for piece in in_parallel(lambda span: _split_piece(data, *span, separator), _pieces(data)):
-        total += max(len(piece[0]) // 2, len(piece[1]))
+    # Room for the most cells that there can be. Memory that is never written costs nothing.
+    bounds, used = np.empty(2 * min(len(data), MAX_CELLS), np.int32), 0
+    lengths, total = [], 0
+    for found, lines in in_parallel(lambda span: _split_piece(data, *span, separator), list(_pieces(data))):
+        total += max(len(found) // 2, len(lines))
         _check_count(total)
-        bounds.append(piece[0])
-        lengths.append(piece[1])
-    return Cells(data, np.concatenate(bounds), np.concatenate(lengths))
+        bounds[used : used + len(found)] = found
+        used += len(found)
+        lengths.append(lines)
+    bounds.resize(used, refcheck=False)
+    return Cells(data, bounds, np.concatenate(lengths))
 
 
 def _check_count(cells: int) -> None:
@@ -71,11 +87,11 @@ def _check_count(cells: int) -> None:
 
 def _pieces(data: bytes) -> Iterator[tuple[int, int]]:
     """Runs of whole lines, never cut inside quotes."""
-    buffer = np.frombuffer(data, np.uint8)
     start = stop = quotes = 0
     while stop < len(data):
         counted, stop = stop, data.find(b"\n", stop + _PIECE_BYTES) + 1 or len(data)
-        quotes += int(np.count_nonzero(buffer[counted:stop] == _QUOTE))
+        if data.find(b'"', counted, stop) >= 0:
+            quotes += int(np.count_nonzero(np.frombuffer(data, np.uint8)[counted:stop] == _QUOTE))
         if quotes % 2 == 0 or stop == len(data):
             yield start, stop
             start = stop

@@ -12,7 +12,7 @@ from ...decisions import Decision, Kind, decide
 from ...errors import InputError
 from ...limits import check_cells
 from ...table import Array, Indices
-from ..tables.grid import EMPTY, NUMBER, Grid, Kinds, address, tidy
+from ..tables.grid import EMPTY, NUMBER, WORD, Grid, Kinds, address, tidy
 from ..tables.numerals import (
     Mark,
     ambiguous_comma,
@@ -23,7 +23,7 @@ from ..tables.numerals import (
     reads_as_number,
     settled,
 )
-from .cells import Cells, in_parallel, spans, split
+from .cells import Cells, in_parallel, spans, split, with_line_feeds
 
 SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
 
@@ -35,8 +35,7 @@ _MOST_CELLS_PER_BYTE = 20
 
 def text_grid(data: bytes, separator: str | None = None, decimal: str | None = None) -> Grid:
     """`data` is UTF-8. A separator of " " stands for any run of spaces and tabs."""
-    if b"\r" in data:
-        data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    data = with_line_feeds(data)
     if not data.endswith(b"\n"):
         data += b"\n"
     if declared := re.match(rb'"?sep=([!-~\t])"?[^\w\n]*\n', data):
@@ -53,14 +52,14 @@ def text_grid(data: bytes, separator: str | None = None, decimal: str | None = N
 
     def lookup(rows: Indices, columns: Indices) -> list[str]:
         present = columns < lengths[rows]
-        texts = np.full(len(rows), "", object)
         # Groups and keys repeat, so each different text is made once.
-        found = cells.take(first[rows[present]] + columns[present]).dictionary_encode()
+        found = cells.take((first[rows] + columns)[present]).dictionary_encode()
         distinct = found.dictionary.to_numpy(zero_copy_only=False)
         untidy = matches(found.dictionary, r'^ | $|""|[^ -~]')
         distinct[untidy] = [tidy(text.replace('""', '"')) for text in distinct[untidy]]
-        texts[present] = distinct[found.indices.to_numpy()]
-        return texts.tolist()
+        codes = np.full(len(rows), -1)
+        codes[present] = found.indices.to_numpy()
+        return np.append(distinct, np.array("", object)).take(codes).tolist()
 
     doubt = None
     if mark.doubt:
@@ -99,6 +98,8 @@ def _guess_separator(data: bytes) -> str:
     for separator in SEPARATORS:
         cells = split(sample, separator)
         widths = Counter(cells.lengths[cells.lengths > 1].tolist())
+        if not widths:
+            continue
         texts = cells.take(np.flatnonzero(np.repeat(cells.lengths > 1, cells.lengths))[-5_000:])
         numeric = (
             reads_as_number(texts, ".") | reads_as_number(texts, ",") | matches(texts, r"^[^\pL]?\d+%?$")
@@ -136,35 +137,47 @@ def _guess_mark(cells: Cells, separator: str) -> Mark:
 
 def _convert(cells: Cells, first: Indices, decimal: str, forms: dict[Kind, Decision]) -> tuple[Array, Kinds]:
     """Plain numbers are cast in bulk, correctly rounded. Only the other cells get a closer look."""
-    data = cells.data if decimal == "." else cells.data.translate(bytes.maketrans(b",.", b".,"))
-    buffer = np.frombuffer(data, np.uint8)
+    buffer = np.frombuffer(cells.data, np.uint8)
     numbers, kinds = np.empty(len(cells)), np.full(len(cells), NUMBER, np.uint8)
     # Dates look like numbers at both ends, and one of them would fail the cast of its whole batch.
     row = len(first) // 2
     probe = cells.take(first[row] + np.arange(cells.lengths[row]))
     odd = np.flatnonzero(~matches(probe, plain_number(decimal)) & matches(probe, r"^[-+.\d].*\d$"))
-    ordinary = np.ones(len(cells), bool)
-    ordinary[(first[cells.lengths == len(probe), None] + odd).ravel()] = False
+    kinds[(first[cells.lengths == len(probe), None] + odd).ravel()] = WORD
 
-    def convert(start: int) -> dict[Kind, Decision]:
-        bounds = cells.bounds[2 * start : 2 * (start + _BATCH)]
-        starts, ends, batch = bounds[::2], bounds[1::2], slice(start, start + _BATCH)
+    def cast(start: int) -> Indices:
+        """Gives the cells of the batch that are left."""
+        bounds, batch = cells.bounds[2 * start : 2 * (start + _BATCH)], slice(start, start + _BATCH)
+        starts, ends = bounds[::2], bounds[1::2]
         head, tail = buffer.take(starts), buffer.take(ends - 1)
         plain = (head >= ord("+")) & (head <= ord("9")) & (tail >= ord("0")) & (tail <= ord("9"))
-        plain &= ordinary[batch] & (ends > starts)
+        plain &= (kinds[batch] == NUMBER) & (ends > starts)
+        text = buffer
+        if decimal != ".":
+            text, bounds = _swap_marks(buffer[bounds[0] : bounds[-1]]), bounds - bounds[0]
         try:
-            cast = spans(data, bounds, plain).cast(pa.float64())
-            numbers[batch] = np.frombuffer(cast.buffers()[1], np.float64, len(cast))[::2]
+            found = spans(text.data, bounds, plain).cast(pa.float64())
+            numbers[batch] = np.frombuffer(found.buffers()[1], np.float64, len(found))[::2]
         except pa.ArrowInvalid:
             plain[:] = False
-        rest, met = start + np.flatnonzero(~plain), dict[Kind, Decision]()
-        if rest.size:
-            numbers[rest], kinds[rest] = read_numbers(cells.take(rest), decimal, met)
+        return start + np.flatnonzero(~plain)
+
+    def read(rest: Indices) -> dict[Kind, Decision]:
+        met: dict[Kind, Decision] = {}
+        numbers[rest], kinds[rest] = read_numbers(cells.take(rest), decimal, met)
         return met
 
-    for met in in_parallel(convert, range(0, len(cells), _BATCH)):
+    # Each closer look compiles its patterns anew, so what the batches leave is gathered first.
+    left = np.concatenate([np.empty(0, np.intp), *in_parallel(cast, range(0, len(cells), _BATCH))])
+    for met in in_parallel(read, [left[start : start + _BATCH] for start in range(0, len(left), _BATCH)]):
         forms |= met | forms
     return numbers, kinds
+
+
+def _swap_marks(text: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    """Commas become points and points commas. The two differ in one bit."""
+    bit = np.uint8(ord(",") ^ ord("."))
+    return text ^ (text | bit == ord(".")).view(np.uint8) * bit
 
 
 def _rectangle(flat: NDArray[Any], lengths: Indices, fill: float) -> NDArray[Any]:

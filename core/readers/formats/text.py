@@ -5,6 +5,7 @@ import re
 from functools import lru_cache, partial
 
 from ...errors import InputError
+from .cells import with_line_feeds
 from .delimited import text_grid
 from .items import Sheet, Stored
 from .octave import open_octave
@@ -36,5 +37,4 @@ def to_utf8(data: bytes) -> bytes:
 
 def lines_in_utf8(data: bytes) -> bytes:
     """`to_utf8`, with each line ending in one line feed."""
-    text = to_utf8(data)
-    return (text.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in text else text) + b"\n"
+    return with_line_feeds(to_utf8(data)) + b"\n"

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from enum import IntEnum, auto
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -30,6 +31,10 @@ class Verdict(IntEnum):
     COLUMNS = auto()
 
 
+# Several rules ask about the same draft.
+_JUDGED: WeakKeyDictionary[Draft, Verdict] = WeakKeyDictionary()
+
+
 def samples_question() -> Question:
     return Question(SAMPLES, "Are the samples in the rows or in the columns?", {"rows": {}, "columns": {}})
 
@@ -38,7 +43,14 @@ def orientation(draft: Draft, columns: Sequence[int] | None = None) -> Verdict:
     """Judged on these `columns` of the draft's table, or on all."""
     if draft.samples_in:
         return Verdict.ROWS if draft.samples_in == "rows" else Verdict.COLUMNS
-    table = draft.table if columns is None else draft.table.take_columns(np.array(columns))
+    if columns is not None:
+        return _judge(draft.table.take_columns(np.array(columns)), draft)
+    if draft not in _JUDGED:
+        _JUDGED[draft] = _judge(draft.table, draft)
+    return _JUDGED[draft]
+
+
+def _judge(table: Table, draft: Draft) -> Verdict:
     if not (table.column_labels or table.row_labels) or table.shape[1] < 3 or table.shape[0] < 2:
         return Verdict.USUAL
     signs = list(_signs(table, draft))

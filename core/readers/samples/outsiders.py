@@ -74,10 +74,11 @@ def _one_family(draft: Draft) -> Finding:
     families = [
         sorted(members.values()) for affix, members in affix_families(names).items() if len(affix) > 5
     ]
-    worded, concordant = max(families, key=len, default=[]), concordant_columns(values)
+    worded = max(families, key=len, default=[])
     named = numbered if 4 * len(numbered) >= 3 * len(worded) else worded
     if not names or len(named) == len(names):
         return None
+    concordant = concordant_columns(values)
     is_backed = len(named) > 2 and 2 * len({*named} & {*concordant}) >= len(concordant)
     family = named if is_backed else concordant
     verdict = orientation(draft, family) if family else Verdict.USUAL
@@ -98,7 +99,7 @@ def _like_samples(values: Array, family: list[int], outsiders: list[int]) -> lis
     sizes, rows = log_sizes(values), np.nan_to_num(some_rows(values)).clip(-1e150, 1e150)
     is_alike = agreements(values, family) > CONCORDANT
     is_alike &= (sizes > sizes[family].min() - 0.7) & (sizes < sizes[family].max() + 0.3)
-    return [at for at in outsiders if is_alike[at] and not sums_up(rows[:, at], rows[:, family])]
+    return [at for at in outsiders if is_alike[at] and not sums_up(rows[:, at], rows[:, family].T)]
 
 
 def _beside_measurements(draft: Draft, numbered: list[int], worded: list[int]) -> Finding:

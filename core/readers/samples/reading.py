@@ -261,7 +261,7 @@ def _with_groups_from_names(table: Table) -> Table:
     groups = replicate_groups(table.row_labels or []) if is_offered else None
     if not groups or len(set(groups)) > _MOST_GROUPS:
         return table
-    codes = Key.of(groups).codes
-    if any(np.array_equal(Key.of(cells).codes, codes) for cells in table.annotations.values()):
+    codes = Key(groups).codes
+    if any(np.array_equal(Key(cells).codes, codes) for cells in table.annotations.values()):
         return table
     return replace(table, annotations=table.annotations | {FROM_NAMES: groups})

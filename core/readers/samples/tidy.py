@@ -31,19 +31,19 @@ def long_table(draft: Draft) -> Finding:
     most_values = _MOST_VALUES if any(map(feature_noun, table.annotations)) else 1
     if np.sum(2 * level_counts(table.values) > len(some_rows(table.values))) > most_values:
         return None
-    keys = {name: Key.of(table.values[:, column]) for name, column in numbers.items()}
-    keys |= {name: Key.of(cells) for name, cells in table.annotations.items()}
-    texts = [name for name in table.annotations if 1 < len(keys[name].levels) <= height / 2]
+    keys = {name: Key(table.values[:, column]) for name, column in numbers.items()}
+    keys |= draft.keys
+    texts = [name for name in table.annotations if 1 < keys[name].count <= height / 2]
     free = [name for name in names if not any(keys[name].follows(keys[text]) for text in texts)]
     # Few different values, as of a rating, look like a key. Then the values stand last.
-    values = [name for name in free if 2 * len(keys[name].levels) > height] or free[-1:]
+    values = [name for name in free if 2 * keys[name].count > height] or free[-1:]
     primary = primary_keys({name: key for name, key in keys.items() if name not in values})
     if not values or not (texts or height >= _LEAST_WITHOUT_TEXT) or len(primary) < 2:
         return None
     if height < _LEAST_WITH_NUMERIC_KEY and any(name in numbers for name in primary):
         return None
-    cells = len(Key.joint([keys[name] for name in primary]).levels)
-    is_full = cells >= 0.6 * np.prod([len(keys[name].levels) for name in primary], dtype=float)
+    cells = Key.joint([keys[name] for name in primary]).count
+    is_full = cells >= 0.6 * np.prod([keys[name].count for name in primary], dtype=float)
     values += [
         name
         for name in names

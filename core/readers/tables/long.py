@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -14,55 +14,63 @@ from ...table import Indices, Table
 from .headings import feature_noun, is_subject
 
 
-@dataclass(frozen=True, eq=False)
 class Key:
-    """A column as `codes` into its `levels`, which are in order of appearance."""
+    """A column of texts or numbers. Its levels are its different entries, in order of appearance."""
 
-    codes: Indices
-    levels: Sequence[object]
-
-    @classmethod
-    def of(cls, cells: Sequence[object] | np.ndarray) -> "Key":
-        from pandas import factorize
-
-        codes, levels = factorize(np.asarray(cells, getattr(cells, "dtype", object)), use_na_sentinel=False)
-        return cls(codes, levels.tolist())
+    def __init__(self, cells: Sequence[str] | np.ndarray) -> None:
+        self.cells = cells
 
     @classmethod
     def joint(cls, keys: Sequence["Key"]) -> "Key":
         """The combinations that occur."""
         joint = keys[0]
         for key in keys[1:]:
-            joint = cls.of(joint.codes * len(key.levels) + key.codes)
+            joint = cls(joint.codes * key.count + key.codes)
         return joint
 
-    @property
+    @cached_property
+    def codes(self) -> Indices:
+        """The level of each row."""
+        from pandas import factorize
+
+        if isinstance(self.cells, np.ndarray):
+            return factorize(self.cells, use_na_sentinel=False)[0]
+        return factorize(np.fromiter(self.cells, object, len(self.cells)))[0]
+
+    @cached_property
+    def count(self) -> int:
+        """How many levels there are."""
+        if not isinstance(self.cells, np.ndarray):
+            return int(self.codes.max()) + 1
+        # Sorting a million different numbers is several times faster than hashing them.
+        ordered = np.sort(self.cells)
+        return int(np.count_nonzero((ordered[1:] != ordered[:-1]) & ~np.isnan(ordered[:-1]))) + 1
+
+    @cached_property
     def firsts(self) -> Indices:
         """The first row of each level."""
-        return np.unique(self.codes, return_index=True)[1]
+        return np.searchsorted(np.maximum.accumulate(self.codes), np.arange(self.count))
 
     def follows(self, other: "Key") -> bool:
         """Whether each level of `other` comes with one level of this key."""
-        return np.array_equal(self.codes[other.firsts][other.codes], self.codes)
+        return self.count <= other.count and np.array_equal(self.codes[other.firsts][other.codes], self.codes)
 
 
 def primary_keys(keys: Mapping[str, Key], kept: str | None = None) -> list[str]:
     """Those that repeat, less any that the rest can do without, as they can a sample's group. `kept` stays."""
-    found = [
-        name for name, key in keys.items() if 1 < len(key.levels) <= 2 * len(key.codes) / 3 or name == kept
-    ]
+    found = [name for name, key in keys.items() if 1 < key.count <= 2 * len(key.cells) / 3 or name == kept]
 
     def combinations(names: list[str]) -> int:
-        return len(Key.joint([keys[name] for name in names]).levels) if names else 0
+        return Key.joint([keys[name] for name in names]).count if names else 0
 
     needed = combinations(found)
 
     def worth(name: str) -> tuple[bool, int, bool, int]:
         """Words name things better than numbers do. Of two that say the same, the first stays."""
-        is_text = bool(re.search(r"[^\d\s.,+-]", str(keys[name].levels[0])))
+        is_text = bool(re.search(r"[^\d\s.,+-]", str(keys[name].cells[0])))
         return (
             is_text,
-            len(keys[name].levels),
+            keys[name].count,
             bool(feature_noun(name) or is_subject(name)),
             -found.index(name),
         )
@@ -74,20 +82,26 @@ def primary_keys(keys: Mapping[str, Key], kept: str | None = None) -> list[str]:
     return found
 
 
-def pivot(table: Table, across: str) -> Table:
-    """A long table with a column for each entry of its text column `across`, and a row for each other key."""
+def pivot(table: Table, across: str, known: Mapping[str, Key]) -> Table:
+    """A long table with a column for each entry of its text column `across`, and a row for each other key.
+
+    `known` has a key for each text column, which serves unless the column has been changed since.
+    """
     if across not in table.annotations:
         raise InputError(f"There is no text column “{across}” to spread across the columns.")
     if table.shape[1] != 1:
         found = listing([table.column_name(column) for column in range(table.shape[1])])
         raise InputError(f"A long table has one column of measurements, but this has {found}.")
-    keys = {name: Key.of(cells) for name, cells in table.annotations.items()}
+    keys = {
+        name: known[name] if known[name].cells is cells else Key(cells)
+        for name, cells in table.annotations.items()
+    }
     columns = keys[across]
     down = [name for name in primary_keys(keys, across) if name != across]
     if not down:
         raise InputError(f"No other column repeats beside “{across}”, so nothing names the rows.")
     rows = Key.joint([keys[name] for name in down])
-    shape = len(rows.levels), len(columns.levels)
+    shape = rows.count, columns.count
     check_cells(shape, "The spread-out table")
     cells, values = rows.codes * shape[1] + columns.codes, table.values[:, 0]
     is_known = ~np.isnan(values)
@@ -107,15 +121,15 @@ def pivot(table: Table, across: str) -> Table:
         found = {}
         for name in names:
             pairs = Key.joint([lines, keys[name]])
-            if len(pairs.levels) <= len(lines.levels) + len(lines.levels) // 4:
-                cells: list[list[str]] = [[] for _ in lines.levels]
+            if pairs.count <= lines.count + lines.count // 4:
+                cells: list[list[str]] = [[] for _ in range(lines.count)]
                 for row in pairs.firsts.tolist():
                     cells[lines.codes[row]].append(table.annotations[name][row])
                 found[name] = [" / ".join(filter(None, texts)) for texts in cells]
         return found
 
     others = [name for name in keys if name != across and [name] != down]
-    names = [str(level) for level in columns.levels]
+    names = [table.annotations[across][row] for row in columns.firsts.tolist()]
     wide = Table(
         (sums / np.where(counts, counts, np.nan)).reshape(shape),
         [" ".join(parts) for parts in zip(*describing(down, rows).values(), strict=True)],

@@ -23,6 +23,9 @@ _NUMBER_LIKE = r"(?i)^([^\pL:/]*\p{Nd}[^\pL:/]*([ed][-+−]?[0-9]+)?|[-+−]?(in
 _LONGEST_NUMBER = 100
 # Kinds that last until `settled`: a number with a % sign; `Na` or `Nd`, an element or a gap; a word like `<2`.
 _PERCENT, _ELEMENT, _QUALIFIED = WORD + 1, WORD + 2, WORD + 3
+# Of a cell that is no number. The first that fits is taken.
+_SPELLINGS = {EMPTY: "^$", _ELEMENT: "^N[ad]$", MISSING: _MISSING, _QUALIFIED: quantities.PATTERN}
+_SPECIAL = "|".join(f"(?:{pattern})" for pattern in (_NUMBER_LIKE, *_SPELLINGS.values()))
 _PLAIN_SIGNS = str.maketrans("−–－＋．，’\xa0\u202f\u2009", "---+.,'   ", "$€£¥")
 
 
@@ -87,13 +90,21 @@ def ambiguous_comma(cell: str) -> Question:
 
 def read_numbers(cells: pa.Array, decimal: str, met: dict[Kind, Decision]) -> tuple[Array, Kinds]:
     """Each cell's number and its kind for `settled`. `met` gains a decision for each unusual form."""
-    cells = pc.utf8_trim_whitespace(cells)
-    numbers, kinds = np.full(len(cells), np.nan), np.full(len(cells), NUMBER, np.uint8)
-    plain = matches(cells, plain_number(decimal))
-    numbers[plain] = pc.replace_substring(cells.filter(plain), ",", ".").cast(pa.float64()).to_numpy()
-    rest = np.flatnonzero(~plain)
-    distinct = cells.take(rest).dictionary_encode()
-    words, codes = distinct.dictionary, distinct.indices.to_numpy()
+    distinct = cells.dictionary_encode()
+    texts, codes = pc.utf8_trim_whitespace(distinct.dictionary), distinct.indices.to_numpy()
+    numbers, kinds = np.full(len(texts), np.nan), np.full(len(texts), WORD, np.uint8)
+    # Most of these cells are labels, which one pass tells from all the rest.
+    rest = np.flatnonzero(matches(texts, f"{plain_number(decimal)}|{_SPECIAL}"))
+    is_plain = matches(texts.take(rest), plain_number(decimal))
+    plain, rest = rest[is_plain], rest[~is_plain]
+    numbers[plain] = pc.replace_substring(texts.take(plain), ",", ".").cast(pa.float64()).to_numpy()
+    kinds[plain] = NUMBER
+    if rest.size:
+        numbers[rest], kinds[rest] = _read_special(texts.take(rest), decimal, met)
+    return numbers.take(codes), kinds.take(codes)
+
+
+def _read_special(words: pa.Array, decimal: str, met: dict[Kind, Decision]) -> tuple[Array, Kinds]:
     found = np.full(len(words), np.nan)
     likely = matches(words, _NUMBER_LIKE) & ~matches(words, r"^\d+-\d")
     likely &= pc.utf8_length(words).to_numpy() <= _LONGEST_NUMBER  # Python's patterns backtrack.
@@ -101,18 +112,10 @@ def read_numbers(cells: pa.Array, decimal: str, met: dict[Kind, Decision]) -> tu
     found[likely] = [
         _formatted_number(word, decimal, forms, met) for word in words.filter(likely).to_pylist()
     ]
-    numbers[rest] = found[codes]
     is_number = ~np.isnan(found)
-    tests = {
-        _PERCENT: is_number & matches(words, "%"),
-        NUMBER: is_number,
-        EMPTY: matches(words, "^$"),
-        _ELEMENT: matches(words, "^N[ad]$"),
-        MISSING: matches(words, _MISSING),
-        _QUALIFIED: matches(words, quantities.PATTERN),
-    }
-    kinds[rest] = np.select(list(tests.values()), list(tests), WORD)[codes]
-    return numbers, kinds
+    tests = {_PERCENT: is_number & matches(words, "%"), NUMBER: is_number}
+    tests |= {kind: matches(words, pattern) for kind, pattern in _SPELLINGS.items()}
+    return found, np.select(list(tests.values()), list(tests), WORD).astype(np.uint8)
 
 
 def settled(grid: Grid) -> Grid:

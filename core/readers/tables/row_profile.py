@@ -14,11 +14,20 @@ from .headers import numbering
 _COMMENT = re.compile(r"#|%|//|```")
 _SETTING = re.compile(r"[^=]{1,60}=")
 _MOST_SETTINGS = 400
+_MOST_IN_BYTE = 255
 
 
 def count(mask: Mask, axis: int) -> Indices:
-    """`mask.sum(axis)`, several times faster on a long, thin table."""
-    return np.einsum("ij->j" if axis == 0 else "ij->i", mask.view(np.uint8), dtype=np.int32).astype(np.intp)
+    """`mask.sum(axis)`, many times faster on a long table, because the counts stay bytes while they fit."""
+    ones, (height, width) = mask.view(np.uint8), mask.shape
+    if axis == 1:
+        return np.einsum("ij->i", ones, dtype=np.uint8 if width <= _MOST_IN_BYTE else np.int32).astype(
+            np.intp
+        )
+    layer = height // _MOST_IN_BYTE
+    layers, rest = np.split(ones, [layer * _MOST_IN_BYTE])
+    sums = layers.reshape(_MOST_IN_BYTE, layer, width).sum(axis=0, dtype=np.uint8)
+    return np.concatenate([sums, rest]).sum(axis=0, dtype=np.int32).astype(np.intp)
 
 
 def no_numbers(grid: Grid, message: str) -> InputError:
@@ -51,10 +60,13 @@ class RowProfile:
         self.width = _upper_median(self.filled[has_number]) if has_number.any() else 1
         # Between spaces every word of a title is a cell, so only rows of the usual width count there.
         typical = self.filled == self.width if grid.separator == " " else 2 * self.filled > self.width
-        typical = (typical & has_number)[:, None]
-        numbers = count(number & typical, 0)
-        self.numeric = (numbers > 0) & (numbers >= count(word & typical, 0))
-        self.numbers, self.words = count(number & self.numeric, 1), count(word & self.numeric, 1)
+        # Few rows are unusual, so it is quicker to take them off than to mask the rest.
+        unusual = np.flatnonzero(~(typical & has_number))
+        numbers, words = (count(mask, 0) - count(mask[unusual], 0) for mask in (number, word))
+        self.numeric = (numbers > 0) & (numbers >= words)
+        number &= self.numeric
+        word &= self.numeric
+        self.numbers, self.words = count(number, 1), count(word, 1)
         self.wordy = (self.words > 0) & (self.words >= self.numbers)
         self.data = (self.numbers > 0) & ~self.comment
 

@@ -100,7 +100,7 @@ def finish(draft: Draft, choices: Choices, labels_of: Callable[[str], list[str]]
     draft = placed(draft, choices)
     if choices.pivot:
         long = finish(draft, Choices(strays=choices.strays))
-        draft = Draft(pivot(long, choices.pivot))
+        draft = Draft(pivot(long, choices.pivot, draft.keys))
     table = draft.table.transposed() if choices.transpose else draft.table
     table = _labelled(table, choices, labels_of)
     rows = _chosen_positions(choices.rows, Axis(table.shape[0], table.row_labels, "row"))

@@ -17,6 +17,7 @@ from .headings import is_group, is_heading, is_identifier, names_rows
 from .labelled import places_of
 from .labels import chosen_column, fill_group_blanks, is_naming, naming_column, number_repeats
 from .layout import find_layout
+from .long import Key
 from .notes import decisions_of
 from .refusals import check
 from .roles import Lines, Places, spans_of
@@ -28,7 +29,7 @@ _LIST = re.compile(r"[-\d.]+([;|][-\d.]*)+…?")
 _CODE = re.compile(r"(?=.*\d)(?=.*[^\W\d]).+")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Draft:
     """A table before it is transposed and cut.
 
@@ -49,6 +50,11 @@ class Draft:
     def places(self) -> Places:
         """Where the table's parts lie in its sheet."""
         return self.plan.places if self.plan else self.moved or places_of(self.table)
+
+    @cached_property
+    def keys(self) -> dict[str, Key]:
+        """The text columns, whose levels are then found only once."""
+        return {name: Key(cells) for name, cells in self.table.annotations.items()}
 
     def column_name(self, column: int) -> str:
         """A sheet's column with no name goes by its letter."""
