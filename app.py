@@ -5,15 +5,17 @@ from pathlib import Path
 from types import ModuleType
 
 import streamlit as st
+from starlette.middleware import Middleware
 
 # This folder is the package `fourspaces`, whether it is installed or only cloned.
 package = sys.modules.setdefault("fourspaces", ModuleType("fourspaces"))
 package.__path__ = [str(Path(__file__).parent)]
 
-from fourspaces.shell import assets, housekeeping, layout
+from fourspaces.shell import assets, housekeeping
 
 
 def main() -> None:
+    layout = housekeeping.load_app()
     pages = {
         path: st.Page(layout.body(path), title=title, url_path=path, default=path == "subspaces")
         for path, title in layout.PAGES.items()
@@ -23,7 +25,7 @@ def main() -> None:
 
 app = st.App(
     main,
-    routes=assets.routes(),
+    middleware=[Middleware(assets.StaticFiles)],
     lifespan=housekeeping.lifespan,
-    on_script_error=lambda _: layout.recover(main),
+    on_script_error=lambda _: housekeeping.load_app().recover(main),
 )

@@ -1,33 +1,112 @@
-"""The browser's files, served by the app itself so that nothing comes from another host."""
+"""The browser's files, served by the app itself so that nothing comes from another host.
 
+Each is compressed once and then kept, because a whole class asks for it within seconds. This module is loaded
+before the server listens, so it leaves the figures' modules, which are slow to import, until they are asked for.
+"""
+
+import asyncio
+import gzip
 import hashlib
-from functools import cache
+import mimetypes
+import re
+from collections.abc import Callable
+from functools import cache, partial
+from pathlib import Path
 
 import plotly
 import streamlit as st
-from starlette.requests import Request
+from starlette.datastructures import Headers
 from starlette.responses import Response
-from starlette.routing import Route
+from starlette.types import ASGIApp, Receive, Scope, Send
 
-from fourspaces.figures.document import browser_file, plotly_script, scene_script
+from . import housekeeping, internals, plotly_bundle
+
+_ROOT = Path(__file__).parents[1]
+# The browser starts on the figures' scripts while it still waits for Streamlit's. mount.js takes the promise.
+_HEAD = """<title>Fourspaces</title>
+<script>
+window.fourspaces = Promise.all([
+  import("{folder}/scene.js"),
+  new Promise((onload, onerror) => {{
+    const src = "{folder}/plotly.js";
+    document.head.append(Object.assign(document.createElement("script"), {{ src, onload, onerror }}));
+  }}),
+]).then(([module]) => module);
+</script>"""
+_TYPES = {".js": "text/javascript", ".css": "text/css", ".html": "text/html"}
 
 
+@cache
 def source(name: str) -> str:
-    return browser_file(name, __package__)
+    """A file of `shell/browser`."""
+    return (_ROOT / "shell" / "browser" / name).read_text(encoding="utf-8")
+
+
+def base_path() -> str:
+    """Where the app is on its host, with a slash at each end."""
+    return f"/{st.get_option('server.baseUrlPath').strip('/')}/".replace("//", "/")
 
 
 @cache
 def folder_url() -> str:
     """It names the content, so the browser may keep the files for good."""
-    digest = hashlib.sha256((scene_script() + plotly.__version__).encode()).hexdigest()[:12]
-    return "/" + "/".join(
-        filter(None, [st.get_option("server.baseUrlPath").strip("/"), "fourspaces", digest])
-    )
+    digest = hashlib.sha256(plotly.__version__.encode())
+    for file in [*sorted((_ROOT / "figures" / "browser").glob("*.js")), Path(plotly_bundle.__file__)]:
+        digest.update(file.read_bytes())
+    return f"{base_path()}fourspaces/{digest.hexdigest()[:12]}"
 
 
-def routes() -> list[Route]:
-    def serve(request: Request) -> Response:
-        script = plotly_script() if request.url.path.endswith("plotly.js") else scene_script()
-        return Response(script, media_type="text/javascript", headers={"Cache-Control": "max-age=31536000"})
+class StaticFiles:
+    """Middleware that answers for a page's HTML, for Streamlit's static files and for the figures' scripts."""
 
-    return [Route(f"{folder_url()}/{name}", serve) for name in ("scene.js", "plotly.js")]
+    def __init__(self, app: ASGIApp) -> None:
+        self._app, base, frontend = app, base_path(), internals.frontend_folder()
+        self._page = re.compile(re.escape(base) + r"[\w-]*")
+        self._sources: dict[str, Callable[[], bytes]] = {
+            **{
+                base + file.relative_to(frontend).as_posix(): file.read_bytes
+                for file in frontend.glob("static/*/*")
+            },
+            f"{folder_url()}/scene.js": _scene_script,
+            f"{folder_url()}/plotly.js": _plotly_script,
+            "page.html": partial(_page, frontend / "index.html"),
+        }
+        self._answers: dict[tuple[str, bool], asyncio.Future[Response]] = {}
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        path = scope["path"] if scope.get("method") == "GET" else ""
+        path = "page.html" if self._page.fullmatch(path) else path
+        if path not in self._sources:
+            return await self._app(scope, receive, send)
+        key = (path, "gzip" in Headers(scope=scope).get("accept-encoding", ""))
+        if key not in self._answers:
+            self._answers[key] = asyncio.get_running_loop().run_in_executor(None, self._answer, *key)
+        # Others wait for the same answer, so one who gives up must not cancel it.
+        return await (await asyncio.shield(self._answers[key]))(scope, receive, send)
+
+    def _answer(self, path: str, takes_gzip: bool) -> Response:
+        content, suffix = self._sources[path](), Path(path).suffix
+        headers = {
+            "Cache-Control": "no-cache" if suffix == ".html" else "public, immutable, max-age=31536000",
+            "Vary": "Accept-Encoding",
+        }
+        if takes_gzip and suffix in _TYPES:
+            content, headers["Content-Encoding"] = gzip.compress(content, 5), "gzip"
+        return Response(content, 200, headers, _TYPES.get(suffix) or mimetypes.guess_type(path)[0])
+
+
+def _page(index: Path) -> bytes:
+    head = _HEAD.format(folder=folder_url())
+    return index.read_bytes().replace(b"<title>Streamlit</title>", head.encode())
+
+
+def _scene_script() -> bytes:
+    housekeeping.load_app()
+    from fourspaces.figures.document import scene_script
+
+    return scene_script().encode()
+
+
+def _plotly_script() -> bytes:
+    whole = Path(plotly.__file__).parent / "package_data" / "plotly.min.js"
+    return plotly_bundle.trimmed(whole.read_text(encoding="utf-8")).encode()

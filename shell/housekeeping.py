@@ -2,17 +2,19 @@
 
 import asyncio
 import gc
+import os
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from importlib import import_module
+from types import ModuleType
 
 import streamlit as st
 
-from fourspaces.core.readers.processes import POOL
-
 from . import internals
-from .store import STORE
 
 _SWEEP_SECONDS = 10
+# A reader takes a second of the processor to start, which the first picture needs more.
+_FIRST_READER_SECONDS = 4
 
 
 @asynccontextmanager
@@ -20,11 +22,18 @@ async def lifespan(_app: st.App) -> AsyncIterator[None]:
     internals.keep_to_this_machine()
     internals.finish_callbacks()
     print("\nFourspaces is running. Open it in a browser:", *addresses(), sep="\n  ", end="\n\n", flush=True)
-    # The libraries' own objects stay for good, and need not be searched again in every sweep.
-    gc.freeze()
     sweeper = asyncio.create_task(_sweep())
     yield
     sweeper.cancel()
+
+
+def load_app() -> ModuleType:
+    """The module `layout`, and with it most of the app and its libraries.
+
+    The server listens first and imports these meanwhile, so that a browser can already load Streamlit's script.
+    Threads that import the same libraries in different orders can break each other, so all come in through here.
+    """
+    return import_module(f"{__package__}.layout")
 
 
 def addresses() -> list[str]:
@@ -36,6 +45,14 @@ def addresses() -> list[str]:
 
 
 async def _sweep() -> None:
+    await asyncio.to_thread(load_app)
+    from fourspaces.core.readers.processes import POOL
+
+    from .store import STORE
+
+    # The libraries' own objects stay for good, and need not be searched again in every sweep.
+    gc.freeze()
+    await asyncio.sleep(0 if "FOURSPACES_FILE" in os.environ else _FIRST_READER_SECONDS)
     while True:
         await asyncio.to_thread(POOL.tidy)
         await asyncio.sleep(_SWEEP_SECONDS)

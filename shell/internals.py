@@ -1,10 +1,11 @@
 """All that reaches past Streamlit's public interface. `requirements.txt` bounds its version for this file."""
 
 import threading
+from pathlib import Path
 from typing import Any
 
 from starlette.formparsers import MultiPartParser
-from streamlit import net_util, runtime
+from streamlit import file_util, net_util, runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.state import SafeSessionState, SessionState
 from streamlit.runtime.uploaded_file_manager import UploadedFile
@@ -18,6 +19,11 @@ def keep_to_this_machine() -> None:
     MultiPartParser.spool_max_size = 0
     # To judge a connection from an unknown origin, Streamlit would ask outside hosts for our address.
     net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
+
+
+def frontend_folder() -> Path:
+    """Streamlit's `index.html`, with its scripts and fonts under `static`."""
+    return Path(file_util.get_static_dir())
 
 
 def finish_callbacks() -> None:
