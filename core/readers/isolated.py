@@ -30,9 +30,8 @@ class IsolatedSource:
     def __init__(self, data: bytes) -> None:
         self.data = data
         self._token = object()
-        self.format: str = self._ask("format")
-        self.items: list[Item] = self._ask("items")
-        self.default: str = self._ask("default")
+        opened: tuple[str, list[Item], str] = self._ask("open")
+        self.format, self.items, self.default = opened
 
     @takes_choices
     def table(self, item: str | None = None, **choices: Unpack[ChoiceKeywords]) -> Table:

@@ -46,8 +46,11 @@ def main() -> None:
             if data is not None:
                 source = None  # The last file's memory is given back first.
                 source = Source(data)
-            found = parse_matrix if member == "parse_matrix" else getattr(source, member)
-            send(_contiguous(found(*arguments, **keywords) if callable(found) else found))
+            if source and member == "open":
+                send((source.format, source.items, source.default))
+            else:
+                call = parse_matrix if member == "parse_matrix" else getattr(source, member)
+                send(_contiguous(call(*arguments, **keywords)))
         except InputError as error:
             send(error)
 

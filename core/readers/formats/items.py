@@ -254,16 +254,18 @@ class Sheet(_Tabular):
     """Cells of a spreadsheet or a text file. `load` gives a `GridReader`."""
 
     kind = "sheet"
+    # The plan under no choices, from which the listing, the reading and its summary all start.
+    _usual_plan: Plan | None = None
 
     def listed_shape(self) -> tuple[int, ...]:
         try:
-            plan = Plan(self.grid(Choices()), Choices())
+            plan = self._plan(Choices())
         except InputError:
             return 0, 0
         return len(plan.rows), len(plan.numeric)
 
     def draft(self, choices: Choices) -> Draft:
-        return Plan(self.grid(choices), choices).draft()
+        return self._plan(choices).draft()
 
     def guess(self, choices: Choices) -> Choices:
         grid = self.grid(choices)
@@ -288,7 +290,7 @@ class Sheet(_Tabular):
         grid, nothing = self.grid(choices), Lines(np.array([], np.intp))
         places = Places(grid.kinds.shape, nothing, nothing)
         with suppress(InputError):  # The cells are worth showing even where they hold no table.
-            places = Plan(grid, choices).places
+            places = self._plan(choices).places
         return places, lambda rows, columns: [grid.text(row, columns) for row in rows]
 
     def words(self) -> list[list[str]]:
@@ -301,7 +303,15 @@ class Sheet(_Tabular):
         return _all_words(*self.cells(Choices(separator=max("\t;,|", key=regularity)))[:2])
 
     def grid(self, choices: Choices) -> Grid:
+        if choices.separator or choices.decimal:
+            self._usual_plan = None  # It would keep the other grid in memory.
         return self.load()(choices.separator, choices.decimal)
+
+    def _plan(self, choices: Choices) -> Plan:
+        if choices != Choices():
+            return Plan(self.grid(choices), choices)
+        self._usual_plan = self._usual_plan or Plan(self.grid(choices), choices)
+        return self._usual_plan
 
 
 class Unsupported(Stored):
