@@ -55,16 +55,16 @@ class Kind(Enum):
     UNITS = _SHOWN, "Units are taken off the numbers: {units:column %s (%s)}."
     HALF_THE_LIMIT = (
         _SHOWN,
-        "An entry below a limit counts as half of it, so “{text}” is {value:.15g}. There are {count:,}.",
+        "An entry below a limit counts as half of it, so “{text}” is {value:.15g}. {count:how many}.",
     )
-    BELOW_LIMIT = _SHOWN, "An entry like “{text}” is below a limit that is not stated. There are {count:,}."
+    BELOW_LIMIT = _SHOWN, "An entry like “{text}” is below a limit that is not stated. {count:how many}."
     STRAYS_AS_GAPS = (
         _SHOWN,
-        "Words and infinities among the numbers count as gaps. There are {count:,}, starting with {first}.",
+        "Words and infinities among the numbers count as gaps. {count:starting} {first}.",
     )
     STRAYS_BELOW_LIMIT = (
         _SHOWN,
-        "Words among the numbers count as below a limit. There are {count:,}, starting with {first}.",
+        "Words among the numbers count as below a limit. {count:starting} {first}.",
     )
 
     NO_HEADER = _ROUTINE, "No row is taken as a header."
@@ -211,8 +211,10 @@ def _axes(axes: list[int]) -> str:
 _STYLES: dict[str, Callable[[Any], str]] = {
     "aside": lambda words: f"; set aside: {words}" if words else "",
     "axes": _axes,
+    "how many": lambda count: "It is the only one" if count == 1 else f"There are {count:,}",
     "or": lambda values: " or ".join(map(str, values)),
     "sizes": lambda shape: " × ".join(f"{size:,}" for size in shape),
+    "starting": lambda count: "The only one is in" if count == 1 else f"There are {count:,}, starting with",
 }
 
 

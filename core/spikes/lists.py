@@ -89,7 +89,7 @@ def in_wide_table(columns: Columns, answers: Mapping[str, str], is_told: bool) -
             lists.append(values if is_told else times)
     if not lists or not (is_told or _are_trains(lists)) or any(map(columns.words, range(len(columns.names)))):
         return None
-    seen = f"There are {counted(len(lists), 'list')} of numbers, as for the spikes of as many neurons."
+    seen = f"The file has {counted(len(lists), 'list')} of numbers, as for the spikes of as many neurons."
     origin, tick = ask_tick(answers, seen, all(map(_is_large_and_whole, lists)))
     return Spikes(
         [spike_train(times) * tick for times in lists], number_repeats(names, []), origin, tick=tick

@@ -117,6 +117,19 @@ def test_pasted_cells_and_a_child_process_give_the_decisions_of_a_file():
     assert table.transposed().notes == [decision.sentence for decision in table.decisions]
 
 
+@pytest.mark.parametrize(
+    ("cell", "one", "two"),
+    [
+        ("<4", "is 2. It is the only one.", "is 2. There are 2."),
+        ("oops", "The only one is in cell B3 (“oops”).", "There are 2, starting with cell B3 (“oops”)."),
+    ],
+)
+def test_one_odd_cell_is_told_in_the_singular(cell, one, two):
+    for last, ending in (("9", one), (cell, two)):
+        source = open_source(io.BytesIO(f"a,b\n1,5\n7,{cell}\n2,8\n4,6\n3,{last}\n".encode()))
+        assert any(note.endswith(ending) for note in source.table(strays="missing").notes)
+
+
 def test_every_kind_is_its_own_and_is_pickled_without_a_function():
     assert len(Kind.__members__) == len(Kind)
     assert pickle.loads(data := pickle.dumps(list(Kind))) == list(Kind) and b"getattr" not in data
