@@ -31,6 +31,7 @@ ExactMatrix: TypeAlias = list[list[Fraction]]
 # Called with the fraction of the work that is done.
 Progress: TypeAlias = Callable[[float], object] | None
 
+OTHER_SIDE: dict[Side, Side] = {"rows": "columns", "columns": "rows"}
 EPS = float(np.finfo(np.float64).eps)
 
 

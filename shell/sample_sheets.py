@@ -28,7 +28,7 @@ def attach(dataset: Dataset, sheet: Dataset | None) -> None:
                 else dataset.reading.joined(sheet.sample_sheet)
             )
         except InputError as error:
-            state.refuse(f"{sheet.title} was not joined to {dataset.title}. {error}")
+            state.refuse(_not_joined(sheet, dataset, error))
             return
     state.pick(dataset)
     with following(dataset):
@@ -71,8 +71,12 @@ def why_not_joined(sheet: Dataset, dataset: Dataset) -> str:
     except Unreadable:
         return ""
     except InputError as error:
-        return f"{sheet.title} was not joined to {dataset.title}. {error}"
+        return _not_joined(sheet, dataset, error)
     return ""
+
+
+def _not_joined(sheet: Dataset, dataset: Dataset, reason: InputError) -> str:
+    return f"{sheet.title} was not joined to {dataset.title}. {reason}"
 
 
 def _describes(sheet: Dataset, dataset: Dataset) -> bool:

@@ -11,13 +11,11 @@ from fourspaces.core.readers.samples.reading import AS_GIVEN, AS_WRITTEN
 from fourspaces.core.readers.tables.roles import check_role
 from fourspaces.core.spikes.arrangement import Arrangement
 from fourspaces.core.spikes.questions import LOOK_FOR_SPIKES, SPIKES
-from fourspaces.core.table import Side
+from fourspaces.core.table import OTHER_SIDE, Side
 from fourspaces.shell.dataset import Dataset, Unreadable, axes_of
 from fourspaces.shell.editing import places_of
 from fourspaces.shell.renumbering import following
 from fourspaces.shell.session import session
-
-_OTHER: dict[Side, Side] = {"rows": "columns", "columns": "rows"}
 
 
 @dataclass(frozen=True)
@@ -90,13 +88,15 @@ def _change_roles(keywords: dict[str, Any]) -> None:
 def written_side(dataset: Dataset) -> Side | None:
     """Where the samples are in the file, if that is settled."""
     side = dataset.side
-    return _OTHER[side] if side and "transpose" in dataset.choices else side
+    return OTHER_SIDE[side] if side and "transpose" in dataset.choices else side
 
 
 def place_samples(written: Side | None) -> None:
     dataset = session().dataset
     if written:
-        change(dataset.answers | {SAMPLES: _OTHER[written] if "transpose" in dataset.choices else written})
+        change(
+            dataset.answers | {SAMPLES: OTHER_SIDE[written] if "transpose" in dataset.choices else written}
+        )
 
 
 def transpose(is_on: bool) -> None:

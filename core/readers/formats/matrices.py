@@ -12,7 +12,7 @@ from ...decisions import Decision, Kind, decide
 from ...errors import InputError
 from ...labels import UNLABELLED, Labels
 from ...limits import MAX_CELLS, check_cells
-from ...table import Indices, Mask, Side
+from ...table import OTHER_SIDE, Indices, Mask, Side
 from ..choices import Choices
 from ..tables.labels import number_repeats
 from ..tables.shaping import flatten, row_axes
@@ -26,7 +26,6 @@ _MOST_FEATURES = 2_000_000
 _FEWEST_KEPT = 100
 # Enough that their totals still stand for each sample's depth, and few enough to analyse at once.
 _MOST_KEPT = 5_000
-_OTHER: dict[Side, Side] = {"rows": "columns", "columns": "rows"}
 
 
 class Labelled(NamedTuple):
@@ -98,7 +97,7 @@ class MostVariable(Matrix):
 
     def draft(self, choices: Choices) -> Draft:
         draft, (side, kept) = super().draft(choices), self._selection
-        other = self.others.get(_OTHER[side])
+        other = self.others.get(OTHER_SIDE[side])
         cut = decide(
             Kind.MOST_VARIABLE,
             options=[{"item": other}] if other else [],
@@ -107,7 +106,7 @@ class MostVariable(Matrix):
             side=side,
         )
         table = replace(draft.table, decisions=[cut, *draft.table.decisions])
-        return replace(draft, table=table, samples_in=_OTHER[side])
+        return replace(draft, table=table, samples_in=OTHER_SIDE[side])
 
     def kept(self, labels: list[str]) -> list[str]:
         side, kept = self._selection
@@ -119,7 +118,7 @@ class MostVariable(Matrix):
     def _selection(self) -> tuple[Side, Indices]:
         """The side that holds the features, and those that are kept."""
         matrix = self.load().values
-        side = _OTHER[self.samples_in] if self.samples_in else feature_side(matrix, self.usual_features)
+        side = OTHER_SIDE[self.samples_in] if self.samples_in else feature_side(matrix, self.usual_features)
         if not _can_cut(self.shape, side):
             check_cells(self.shape, f"“{self.name}”")
         by_sample = (matrix if side == "columns" else matrix.T).tocsr()
@@ -168,13 +167,13 @@ def stored_matrix(
             whole.values.sum_duplicates()
         return whole
 
-    sides = [side for side in _OTHER if side != samples_in and _can_cut(size, side)]
+    sides = [side for side in OTHER_SIDE if side != samples_in and _can_cut(size, side)]
     # A square matrix that is not said to hold samples is a graph or an operator, and has no features.
     if math.prod(size) > MAX_CELLS and dtype.kind in "biuf" and sides and (samples_in or height != width):
         others = {} if samples_in else {side: f"{name}, most variable {side}" for side in sides}
         whole = MostVariable(name, size, checked, (), False, standing, samples_in, usual_features, others)
         alternatives = [
-            replace(whole, name=other, samples_in=_OTHER[side], standing=Standing.AUXILIARY)
+            replace(whole, name=other, samples_in=OTHER_SIDE[side], standing=Standing.AUXILIARY)
             for side, other in others.items()
         ]
         return [whole, *alternatives]
