@@ -9,10 +9,11 @@ from ..spikes.arranged import Arranged
 from ..spikes.arrangement import Arrangement, Offer
 from ..table import Array, Table
 from .choices import ChoiceKeywords, Choices, takes_choices
+from .contents import Item
 from .processes import POOL, Caps
 from .samples.reading import Reading
 from .samples.sheets import SampleSheet
-from .source import Item, Preview
+from .source import Preview
 from .tables.overview import Overview
 from .typed.pasted import check_length, parse_matrix
 
@@ -66,7 +67,7 @@ class IsolatedSource:
         arrangement: Arrangement,
         **choices: Unpack[ChoiceKeywords],
     ) -> Arranged | None:
-        return self._ask("recording", item, answers, trials, arrangement, **choices)
+        return self._ask("recordings.arranged", item, answers, trials, arrangement, Choices(**choices))
 
     def offer(
         self,
@@ -76,7 +77,7 @@ class IsolatedSource:
         arrangement: Arrangement,
         **choices: Unpack[ChoiceKeywords],
     ) -> Offer | None:
-        return self._ask("offer", item, answers, trials, arrangement, **choices)
+        return self._ask("recordings.offer", item, answers, trials, arrangement, Choices(**choices))
 
     def glimpse(
         self, item: str | None, answers: Mapping[str, str], **choices: Unpack[ChoiceKeywords]

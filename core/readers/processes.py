@@ -24,10 +24,11 @@ from ..spikes.arrangement import Arrangement, Offer
 from ..spikes.reading import RecordingReading
 from ..table import Table
 from .choices import Choices
+from .contents import Item
 from .samples.orientation import Verdict
 from .samples.reading import Reading
 from .samples.sheets import SampleSheet
-from .source import Item, Preview
+from .source import Preview
 from .tables.overview import Overview, Span
 
 _MOST_WORKERS = 6

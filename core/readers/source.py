@@ -1,30 +1,20 @@
 """A file, opened once: its items, and each of them as a table, an array or a preview."""
 
-import math
 import os
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import partial
 from pathlib import Path
 from typing import IO, Any, TypeAlias, Unpack
 
-from ..dataframes import is_pandas
-from ..decisions import Decision, Kind, decide, refusal
+from ..decisions import Kind, decide, refusal
 from ..errors import InputError, Question
 from ..limits import MAX_FILE_BYTES
-from ..phrases import listing
-from ..spikes.arranged import Arranged
-from ..spikes.arrangement import Arrangement, Offer, offer
-from ..spikes.arranging import arrange
-from ..spikes.finding import OF_CELLS, find_spikes
-from ..spikes.raw import Spikes
-from ..spikes.reading import RecordingReading
-from ..spikes.trials import sheet_columns, with_trials
+from ..spikes.recordings import Recordings
 from ..table import Array, Table
 from .choices import ChoiceKeywords, Choices, takes_choices
-from .formats.items import Frame, Given, Group, Standing, Stored
-from .formats.registry import open_contents
+from .contents import Contents, Item
 from .samples.reading import Reading, read
 from .samples.sheets import SampleSheet
 from .tables.grid import letters
@@ -33,24 +23,6 @@ from .tables.shaping import finish, placed
 from .tables.tabulate import Draft
 
 FileLike: TypeAlias = str | os.PathLike[str] | IO[bytes]
-
-_MOST_OPTIONS = 12
-
-
-@dataclass(frozen=True)
-class Item:
-    """A sheet or variable.
-
-    Attributes:
-        kind: "sheet" (cells of a spreadsheet or text file), "frame" (typed columns), "numeric" (an
-            array), "group" (like arrays, such as `D(:).A`), "text" or "unsupported".
-        shape: of a sheet, that of the matrix found in it. Of a group, the number of members and then
-            their largest size on each axis.
-    """
-
-    name: str
-    shape: tuple[int, ...]
-    kind: str
 
 
 @dataclass(frozen=True)
@@ -77,34 +49,27 @@ class Source:
 
     Attributes:
         format: the format's name, such as "text", "spreadsheet" or "MATLAB".
+        recordings: its spikes, if it holds any, as `read_recording` arranges them.
 
     >>> Source(b"1,2\n3,4").format
     'text'
     """
 
     def __init__(self, data: bytes | Any) -> None:
-        self._contents: dict[str, Stored]
-        self._last_spikes: tuple[object, Spikes | None] = None, None
-        given: Any = data
-        if isinstance(data, Table) or is_pandas(data):
-            kind = Given if isinstance(data, Table) else Frame
-            given = given if len(given.shape) == 2 else given.to_frame()
-            self.format, self._contents = "table", {"table": kind("table", given.shape, lambda: given)}
-        else:
-            self.format, self._contents = open_contents(given)
-        if not self._contents:
-            raise InputError("The file holds no sheets or variables.")
+        self._contents = Contents(data)
+        self.format = self._contents.format
+        self.recordings = Recordings(self._contents)
 
-    @cached_property
+    @property
     def items(self) -> list[Item]:
         r"""The sheets or variables, in the file's order.
 
         >>> Source(b"a,b\n1,2").items
         [Item(name='table', shape=(1, 2), kind='sheet')]
         """
-        return [Item(name, stored.listed_shape(), stored.kind) for name, stored in self._contents.items()]
+        return self._contents.items
 
-    @cached_property
+    @property
     def default(self) -> str:
         r"""The name of the item that the file marks as its data, or else of the visible one with most numbers.
 
@@ -113,15 +78,7 @@ class Source:
         >>> Source(b"a,b\n1,2").default
         'table'
         """
-        if len(self._contents) == 1:
-            return next(iter(self._contents))
-
-        def rank(item: Item) -> tuple[object, ...]:
-            stored = self._contents[item.name]
-            # With nothing usable, reading the largest item gives the reason.
-            return not stored.hidden, stored.standing, stored.is_candidate(), _size(item)
-
-        return max(self.items, key=rank).name
+        return self._contents.default
 
     @takes_choices
     def table(self, item: str | None = None, **choices: Unpack[ChoiceKeywords]) -> Table:
@@ -145,47 +102,10 @@ class Source:
         >>> Source(b"batch,a,b\n1,5.5,2\n1,3.5,4\n2,1.5,7").reading().choices.roles
         {'A': 'annotation'}
         """
-        if recording := self.recording(item, answers, **choices):
-            if unused := Choices(**choices).keywords().keys() - set(OF_CELLS):
-                raise InputError(f"A recording is no table, so it takes no {listing(sorted(unused))}.")
-            return RecordingReading.of(recording)
-        return read(
-            partial(self._draft, item), Choices(**choices), answers or {}, partial(self._finish, item)
+        chosen, answers = Choices(**choices), answers or {}
+        return self.recordings.reading(item, answers, chosen) or read(
+            partial(self._draft, item), chosen, answers, partial(self._finish, item)
         )
-
-    @takes_choices
-    def recording(
-        self,
-        item: str | None = None,
-        answers: Mapping[str, str] | None = None,
-        trials: SampleSheet | None = None,
-        arrangement: Arrangement | None = None,
-        **choices: Unpack[ChoiceKeywords],
-    ) -> Arranged | None:
-        r"""The spikes, arranged as by `read_recording`. None if the numbers do not look like spikes.
-
-        >>> Source(b"a,b\n0,1\n1,0").recording() is None
-        True
-        """
-        spikes = self._spikes(item, answers or {}, trials, Choices(**choices))
-        return arrange(spikes, arrangement or Arrangement()) if spikes else None
-
-    @takes_choices
-    def offer(
-        self,
-        item: str | None = None,
-        answers: Mapping[str, str] | None = None,
-        trials: SampleSheet | None = None,
-        arrangement: Arrangement | None = None,
-        **choices: Unpack[ChoiceKeywords],
-    ) -> Offer | None:
-        r"""The events and conditions that `recording` can use, and its usual choices: also if it fails.
-
-        >>> Source(b"a,b\n0,1\n1,0").offer() is None
-        True
-        """
-        spikes = self._spikes(item, answers or {}, trials, Choices(**choices))
-        return offer(spikes, arrangement or Arrangement()) if spikes else None
 
     @takes_choices
     def glimpse(
@@ -210,7 +130,7 @@ class Source:
         >>> [span.role for span in Source(b"id,site,a\nx,n,1\ny,n,3").roles().columns]
         ['name', 'annotation', 'measurement']
         """
-        return overview(*self._stored(item).layout(Choices(**choices)), top - 1, left - 1)
+        return overview(*self._contents.stored(item).layout(Choices(**choices)), top - 1, left - 1)
 
     def sample_sheet(self, item: str | None = None) -> SampleSheet:
         r"""The item's cells as text, to describe another table's samples. It need hold no numbers.
@@ -218,7 +138,7 @@ class Source:
         >>> Source(b"id;diet\nx;high fat").sample_sheet().cells
         [['id', 'diet'], ['x', 'high fat']]
         """
-        return SampleSheet.of(self._stored(item).words())
+        return SampleSheet.of(self._contents.stored(item).words())
 
     @takes_choices
     def guess(self, item: str | None = None, **choices: Unpack[ChoiceKeywords]) -> Choices:
@@ -228,7 +148,7 @@ class Source:
         >>> guessed.cells, guessed.header_row, guessed.decimal
         ('A3:C4', 2, ',')
         """
-        stored, chosen = self._stored(item), Choices(**choices)
+        stored, chosen = self._contents.stored(item), Choices(**choices)
         with suppress(InputError):
             return stored.guess(chosen)
         return chosen
@@ -250,7 +170,7 @@ class Source:
         >>> Source(b"id,a,b\nx,1,2\ny,3,4").preview(left=2, size=2)
         Preview(cells=[['a', 'b'], ['1', '2']], rows=[1, 2], columns=['B', 'C'], shape=(3, 3), names=None)
         """
-        (height, width), text, names = self._stored(item).cells(Choices(**choices))
+        (height, width), text, names = self._contents.stored(item).cells(Choices(**choices))
         rows, columns = range(height)[max(top, 1) - 1 :][:size], range(width)[max(left, 1) - 1 :][:size]
         return Preview(
             text(rows, columns),
@@ -266,7 +186,7 @@ class Source:
         >>> Source(b"a,b\n1,2\n3,4").array().tolist()
         [[1.0, 2.0], [3.0, 4.0]]
         """
-        return self._stored(item).array()
+        return self._contents.stored(item).array()
 
     def arrays(self, item: str | None = None) -> list[Array]:
         r"""The `array` of each member of a group; they may differ in length. Any other item is its own one.
@@ -274,7 +194,7 @@ class Source:
         >>> [member.shape for member in Source(b"a,b\n1,2\n3,4").arrays()]
         [(2, 2)]
         """
-        return self._stored(item).arrays()
+        return self._contents.stored(item).arrays()
 
     def labels(self, item: str) -> list[str]:
         r"""A list of n strings or a vector of n numbers, as n texts.
@@ -282,79 +202,26 @@ class Source:
         >>> Source(b"dose\n1.0\n2.5").labels("table")
         ['1', '2.5']
         """
-        return self._stored(item).labels()
-
-    def _spikes(
-        self, item: str | None, answers: Mapping[str, str], trials: SampleSheet | None, choices: Choices
-    ) -> Spikes | None:
-        """The last are kept, so that another window or bin width does not read them again."""
-        if self._last_spikes[0] != (key := (item, dict(answers), choices)):
-            stored = self._stored(item)
-            is_default = stored.name == self.default
-            found = find_spikes(self.format, self._contents, stored, is_default, answers, choices)
-            self._last_spikes = key, found
-        spikes = self._last_spikes[1]
-        return with_trials(spikes, sheet_columns(trials)) if spikes and trials else spikes
+        return self._contents.stored(item).labels()
 
     def _draft(self, item: str | None, choices: Choices) -> Draft:
         try:
-            return placed(self._stored(item).draft(choices), choices)
+            return placed(self._contents.stored(item).draft(choices), choices)
         except InputError as error:
-            decisions = self._default_decisions if item is None and not isinstance(error, Question) else []
+            decisions = (
+                self._contents.default_decisions if item is None and not isinstance(error, Question) else []
+            )
             if skipped := [one for one in decisions if one.kind is Kind.HIDDEN_SHEETS_SKIPPED]:
                 raise refusal(str(error), skipped) from error
             raise
 
     def _finish(self, item: str | None, draft: Draft, choices: Choices) -> Table:
-        stored = self._stored(item)
+        stored = self._contents.stored(item)
         table = finish(draft, choices, lambda name: stored.kept(self.labels(name)))
-        decisions = list(self._default_decisions) if item is None else []
+        decisions = list(self._contents.default_decisions) if item is None else []
         if stored.hidden:
             decisions.append(decide(Kind.HIDDEN_SHEET, item=stored.name))
         return replace(table, decisions=[*decisions, *stored.decisions, *table.decisions])
-
-    def _stored(self, item: str | None) -> Stored:
-        if item is None:
-            return self._contents[self.default]
-        # HDF5 users write paths, and a sheet's name may end in a space that nobody sees.
-        for name in (item, str(item).strip("/").replace("/", "."), f"{item} "):
-            if name in self._contents:
-                return self._contents[name]
-        raise InputError(f"The file has no “{item}”. It has {listing(list(self._contents))}.")
-
-    @cached_property
-    def _default_decisions(self) -> list[Decision]:
-        if len(self._contents) == 1:
-            return []
-        taken, rivals = self._contents[self.default], self._rivals()
-        options = [{"item": one.name} for one in rivals[:_MOST_OPTIONS] if not one.needs_choices()]
-        hidden = [name for name, one in self._contents.items() if one.hidden and one is not taken]
-        is_alone = all(one.standing < taken.standing for one in rivals)
-        kind = Kind.LARGEST_VISIBLE_ITEM if hidden else Kind.LARGEST_ITEM
-        is_largest = all(math.prod(one.shape) <= math.prod(taken.shape) for one in rivals)
-        if is_alone and (taken.standing is Standing.DECLARED or not is_largest):
-            kind = Kind.DECLARED_ITEM
-        decisions = [decide(kind, options=options, routine=is_alone, item=taken.name)]
-        if isinstance(taken, Group):
-            decisions.append(decide(Kind.ALL_MEMBERS, count=taken.shape[0], item=taken.name))
-        if hidden:
-            decisions.append(decide(Kind.HIDDEN_SHEETS_SKIPPED, items=hidden))
-        return decisions
-
-    def _rivals(self) -> list[Stored]:
-        """The other items that could be the default, largest first. A group stands for its members."""
-        by_size = sorted(self.items, key=_size, reverse=True)
-        usable = [
-            stored
-            for item in by_size
-            if 0 not in item.shape and (stored := self._contents[item.name]).is_candidate()
-        ]
-        members = {member.name for one in usable if isinstance(one, Group) for member in one.load()}
-        return [one for one in usable if one.name != self.default and one.name not in members]
-
-
-def _size(item: Item) -> tuple[int, bool]:
-    return math.prod(item.shape), len(item.shape) == 2
 
 
 def open_source(source: FileLike) -> Source:

@@ -5,6 +5,7 @@ import pickle
 import signal
 from dataclasses import replace
 from importlib import import_module
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -49,7 +50,7 @@ def main() -> None:
             if source and member == "open":
                 send((source.format, source.items, source.default))
             else:
-                call = parse_matrix if member == "parse_matrix" else getattr(source, member)
+                call = parse_matrix if member == "parse_matrix" else attrgetter(member)(source)
                 send(_contiguous(call(*arguments, **keywords)))
         except InputError as error:
             send(error)

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ..errors import InputError
+from ..readers.choices import Choices
 from ..readers.samples.api import as_source
 from ..readers.samples.sheets import SampleSheet
 from ..readers.source import FileLike
@@ -61,7 +62,8 @@ def read_recording(
     )
     sheet = trials if trials is None or isinstance(trials, SampleSheet) else as_source(trials).sample_sheet()
     told = {**(answers or {}), **LOOK_FOR_SPIKES}
-    found = as_source(source).recording(item, told, sheet, arrangement, separator=separator, decimal=decimal)
+    choices = Choices(separator=separator, decimal=decimal)
+    found = as_source(source).recordings.arranged(item, told, sheet, arrangement, choices)
     if not found:
         raise InputError("The file holds no spikes.")
     return found

@@ -7,6 +7,7 @@ from contextlib import suppress
 
 from ..errors import InputError, Question
 from ..readers.choices import Choices
+from ..readers.contents import Contents
 from ..readers.formats.items import Group, Stored
 from ..readers.formats.nwb import Units
 from ..readers.samples.reading import AS_GIVEN
@@ -26,27 +27,24 @@ _MOST_TRIALS = 100_000
 
 
 def find_spikes(
-    format: str,
-    contents: Mapping[str, Stored],
-    stored: Stored,
-    is_default: bool,
-    answers: Mapping[str, str],
-    choices: Choices,
+    contents: Contents, item: str | None, answers: Mapping[str, str], choices: Choices
 ) -> Spikes | None:
     """The spikes in the item, or if it is only the default, anywhere in the file. Raises `Question` to confirm them."""
+    stored = contents.stored(item)
+    is_default = stored.name == contents.default
     if isinstance(stored, Units):
         return stored.load()
     is_told = answers.items() >= LOOK_FOR_SPIKES.items()
     is_table = answers.keys() >= AS_GIVEN.keys() or choices.keywords().keys() - set(OF_CELLS)
-    if format not in _FORMATS or answers.get(SPIKES) == NO_SPIKES:
+    if contents.format not in _FORMATS or answers.get(SPIKES) == NO_SPIKES:
         return None
     if is_table and not (is_told or SPIKES in answers):
         return None
-    items = [one for one in contents.values() if not (one.hidden or isinstance(one, Group))]
+    items = [one for one in contents.by_name.values() if not (one.hidden or isinstance(one, Group))]
     # What is evident comes first, even where the user has said that there are spikes.
     for is_forced in dict.fromkeys([False, is_told]):
         if spikes := _find(stored, items if is_default else [], items, answers, choices, is_forced):
-            return _with_own_trials(spikes, contents)
+            return _with_own_trials(spikes, contents.by_name)
     if is_told:
         raise InputError(
             "No spikes were found. They can be a table of unit and time, a column or a variable of times for "

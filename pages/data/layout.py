@@ -6,8 +6,8 @@ from functools import partial
 
 import streamlit as st
 
+from fourspaces.core import Item
 from fourspaces.core.readers.formats.delimited import SEPARATORS
-from fourspaces.core.readers.source import Item
 from fourspaces.figures.numbers import shape_text
 from fourspaces.shell.dataset import Dataset
 

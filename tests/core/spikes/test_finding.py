@@ -117,7 +117,7 @@ def test_an_event_may_be_on_the_clock_or_count_from_the_trials_start():
     delays = np.array([2, 5, 3, 8, 4, 7, 6, 9]) * 20
     trials = csv(TRIALS.assign(cue=STARTS + delays / 1000, go=delays, reaction_time=delays))
     source, sheet = open_source(csv(LONG)), open_source(trials).sample_sheet()
-    assert source.offer(None, SECONDS, sheet).events == ["start", "cue", "start + go", "stop"]
+    assert source.recordings.offer(None, SECONDS, sheet).events == ["start", "cue", "start + go", "stop"]
     cue, go = (
         read_recording(LONG, answers=SECONDS, trials=trials, event=one) for one in ("cue", "start + go")
     )
@@ -184,7 +184,7 @@ def test_the_answer_no_keeps_the_table():
 
 def test_a_flat_raster_is_read_only_when_the_user_says_so():
     file = csv(pd.DataFrame(FIRED[:, 0].T.astype(int), columns=list("abcde")))
-    assert open_source(file).recording() is None
+    assert open_source(file).recordings.arranged() is None
     recording = read_recording(file, answers=RASTER | {"spike axes": "5 neurons over 400 steps"})
     assert recording.neurons == list("abcde")
     assert_allclose(recording.activity[:, 0], FIRED[:, 0].reshape(5, 20, 20).sum(axis=2) * 50)
@@ -216,7 +216,7 @@ ORDINARY = {
 
 @pytest.mark.parametrize("form", ORDINARY)
 def test_an_ordinary_table_is_not_even_asked_about(form):
-    assert open_source(ORDINARY[form]()).recording() is None
+    assert open_source(ORDINARY[form]()).recordings.arranged() is None
 
 
 def test_no_other_reference_file_is_taken_for_spikes(shared):
@@ -228,7 +228,7 @@ def test_no_other_reference_file_is_taken_for_spikes(shared):
         except InputError:
             continue
         try:
-            found |= {path.name} if source.offer() else set()
+            found |= {path.name} if source.recordings.offer() else set()
         except Question:
             found.add(path.name)
     assert found == {"A8604-211122.nwb", "ex2_rawspiketrains.mat"}
