@@ -9,7 +9,7 @@ from .scene import Scene
 
 _MODULES = (
     *("formulas", "projection", "labels", "strokes", "marks", "solids", "layer"),
-    *("dragging", "controls", "pane", "paper", "saving", "preview", "legend", "scene"),
+    *("dragging", "keys", "controls", "grips", "pane", "paper", "saving", "preview", "legend", "scene"),
 )
 _DOCUMENT = """<!doctype html>
 <html lang="en">

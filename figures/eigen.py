@@ -58,11 +58,13 @@ def four_lines_scene(first: Array, second: Array) -> Scene:
     """A = xyᵀ, with x and y to drag. Each snaps to a right angle with the other."""
     x, y = variable("x"), variable("y")
     space = Space("A = xyᵀ", ["", ""], _REACH)
+    # With a zero vector, A is 0 and has no lines.
+    stretch = x.norm() * y.norm()
 
     def line(direction: Live, colour: str, name: str, end: float, dash: str = "solid") -> None:
-        unit = direction.unit()
+        unit = stretch.if_zero(0, [0, 0], direction.unit())
         space.add(Curves(stack(stack(unit * -9, unit * 9)), colour, dash, 3, clip=_REACH))
-        space.add(Label(unit * (end * _REACH), name, colour))
+        space.add(Label(unit * (end * _REACH), stretch.if_zero(0, "", name), colour))
 
     line(x, COLUMN, "column space", -0.85)
     line(_QUARTER_TURN @ x, LEFT_NULL, "left null space", 0.55, "dash")
@@ -77,7 +79,7 @@ def four_lines_scene(first: Array, second: Array) -> Scene:
     readout = [
         [Term("A = xyᵀ has rows ", y * x[0]), Term(" and ", y * x[1])],
         [
-            Term("σ₁ = ‖x‖‖y‖ = ", x.norm() * y.norm(), ROW),
+            Term("σ₁ = ‖x‖‖y‖ = ", stretch, ROW),
             Term("    λ = yᵀx = ", y.dot(x), ACCENT),
             Term(" and 0", colour=MUTED),
         ],

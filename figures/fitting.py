@@ -36,7 +36,16 @@ def points_scene(A: Array, b: Array, inverse: Array) -> Scene:
     t, count = A[:, 1], len(b)
     across, up = _limits(t), _limits(np.concatenate([b, A @ inverse @ b]))
     handles = [
-        Handle(handle_name(i), np.array([t[i], b[i]]), max(map(abs, up)), 0, along=_UP[:, None], entries=())
+        Handle(
+            handle_name(i),
+            np.array([t[i], b[i]]),
+            (up[1] - up[0]) / 2,
+            height_step(b),
+            f"point {i + 1}",
+            along=_UP[:, None],
+            entries=(),
+            centre=np.array([t[i], np.mean(up)]),
+        )
         for i in range(count if count <= MOST_HANDLES else 0)
     ]
     heights = stack(*(variable(handle.name)[1] for handle in handles)) if handles else stack(b)[0]
@@ -60,7 +69,12 @@ def points_scene(A: Array, b: Array, inverse: Array) -> Scene:
         dragmode=False,
     )
     size = math.hypot(*b)
-    triangle = _projection(p.norm(), e.norm(), size, f"The same, as vectors of {count} entries")
+    triangle = _projection(
+        p.norm(),
+        e.norm(),
+        heights.norm().at_least(round_up(size)),
+        f"The same, as vectors of {count} entries",
+    )
     is_short = count <= MOST_HANDLES
     readout = [
         [
@@ -111,13 +125,12 @@ def regression_scene(fit: Regression, name: str, predictor: int | None) -> Scene
         yaxis=axis(f"{literal(name)}, b", minexponent=7),
     )
     title = "As vectors, with b's mean subtracted" if fit.centre else "The same, as vectors"
-    triangle = _projection(fit.reached, fit.missed, math.hypot(fit.reached, fit.missed), title)
+    triangle = _projection(fit.reached, fit.missed, round_up(math.hypot(fit.reached, fit.missed)), title)
     return Scene("fit", [Pane(plot), triangle], _HEIGHT)
 
 
-def _projection(reached: Value, missed: Value, size: float, title: str) -> Pane:
-    """The triangle of b, p and e with its true shape, standing on a sketch of the column space."""
-    unit = round_up(size)
+def _projection(reached: Value, missed: Value, unit: Value, title: str) -> Pane:
+    """The triangle of b, p and e with its true shape, on a sketch of the column space. ‖b‖ is at most `unit`."""
     p, e = stack(reached, 0) / unit, stack(0, missed) / unit
     corner = stack(p - [0.06, 0], p + e.unit() * 0.06 - [0.06, 0], p + e.unit() * 0.06)
     marks: list[Mark] = [

@@ -1,6 +1,6 @@
 """Formulas that the browser evaluates on every frame of a drag.
 
-Python supplies the matrices and the browser only multiplies and adds; see browser/formulas.js.
+Python supplies the matrices, and the browser does little but multiply and add; see browser/formulas.js.
 """
 
 from collections.abc import Mapping, Sequence
@@ -46,7 +46,7 @@ class Live:
     def __rmatmul__(self, matrix: ArrayLike) -> "Live":
         return Live("map", (matrix, self))
 
-    def __getitem__(self, index: int) -> "Live":
+    def __getitem__(self, index: "int | Live") -> "Live":
         return Live("item", (self, index))
 
     def take(self, indices: Sequence[int]) -> "Live":
@@ -65,6 +65,20 @@ class Live:
 
     def norm(self) -> "Live":
         return Live("norm", (self,))
+
+    def at_least(self, least: float) -> "Live":
+        return Live("larger", (self, least))
+
+    def if_zero(self, scale: float, then: "Value | None", otherwise: "Value | None") -> "Live":
+        """`then` while this number is under 1e-9·`scale`, where a readout shows it as 0."""
+        return Live("if_zero", (self, scale, then, otherwise))
+
+    def independent(self) -> "Live":
+        """As many of these vectors as it takes to span them all."""
+        return Live("independent", (self,))
+
+    def count(self) -> "Live":
+        return Live("count", (self,))
 
     def unit(self) -> "Live":
         return self / self.norm()
@@ -86,9 +100,19 @@ def stack(*values: Value) -> Live:
     return Live("stack", values)
 
 
-def while_dragging(at_rest: Value, cases: Mapping[str, Value]) -> Live:
-    """The case for the handle that has moved since Python last drew: "NAME snapped" if it has, or else "NAME"."""
-    return Live("case", (at_rest, list(cases), list(cases.values())))
+def while_dragging(
+    at_rest: Value | None, cases: Mapping[str, Value], after_several: Live | None = None
+) -> Live:
+    """The case for the handle that has moved since Python last drew: "NAME snapped" if it has, or else "NAME".
+
+    `after_several` takes over, if there is one, once a second handle has moved.
+    """
+    return Live("case", (at_rest, list(cases), list(cases.values()), after_several))
+
+
+def earlier(name: str, at_first: ArrayLike) -> Live:
+    """The scene's definition of this name, as it was before the handle that is now in use first moved."""
+    return Live("earlier", (name, at_first))
 
 
 def between(frames: ArrayLike, position: Live) -> Live:

@@ -68,7 +68,7 @@ class Label:
     """Text beside a point, moved clear of other labels. An `optional` one is left out where there is no room."""
 
     at: Value
-    label: str
+    label: str | Live
     colour: str = INK
     size: float = 16
     optional: bool = False
@@ -141,10 +141,13 @@ class Ellipsoid:
 
 @dataclass(frozen=True)
 class Handle:
-    """A point to drag, with number fields as the keyboard route. `variable(name)` is its position.
+    """A point to drag, move with the arrow keys, or type. `variable(name)` is its position.
 
-    It stays within ±`reach`, and cannot be dragged if that is 0. It moves in multiples of `step`, or only along the
-    columns of `along`. It snaps to any of `spans`, each as orthonormal columns, or of `magnets` that is near.
+    `label` names it to the user, where `name` will not do. It stays within ±`reach`, and cannot be moved if that is 0.
+    It moves in multiples of `step`, or only along the columns of `along`, and then its reach is from `centre`.
+
+    It snaps to any of `spans`, each as orthonormal columns, or of `magnets` that is near. Without Python, the lines
+    and the plane of the vectors `others` take the place of `spans`, since other handles may have moved them.
 
     The fields show `entries`, the vector as it was typed, and there are none if that is empty. In a slice,
     `frame` takes the drawn point to its entries.
@@ -168,6 +171,8 @@ class Handle:
     frame: Array | None = None
     at: Live | None = None
     is_unit: bool = False
+    centre: Array | None = None
+    others: Live | None = None
     decides_finding: bool = True
 
 
@@ -191,13 +196,15 @@ Mark = (
 class Pane:
     """One figure with its marks. `share` is its part of the scene's width.
 
-    With `aspect`, the height under its title need be no more than that times its width.
+    With `aspect`, the height under its title need be no more than that times its width. A pane that only Python
+    can bring up to date has `follows` off, and is hidden once the scene is outdated.
     """
 
     figure: Figure
     marks: Sequence[Mark] = ()
     share: float = 1
     aspect: float | None = None
+    follows: bool = True
 
 
 @dataclass(frozen=True)

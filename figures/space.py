@@ -240,7 +240,7 @@ def unit_sphere(dim: int) -> Array:
     return np.array([[[-1.0], [1.0]] if dim == 1 else np.column_stack([np.cos(turn), np.sin(turn)])])
 
 
-def flat_through(point: Live, basis: Array, radius: float, colour: str, name: str) -> list[Mark]:
+def flat_through(point: Live, basis: Array, radius: float, colour: str, name: str | Live) -> list[Mark]:
     """The line or plane through a moving point, parallel to `basis`, cut to the box."""
     if not 0 < basis.shape[1] < len(basis):
         return []

@@ -12,7 +12,7 @@ from fourspaces.core.linalg.slices import Side, Slice
 from fourspaces.core.linalg.subspaces import Subspaces
 from fourspaces.core.table import Array, transpose
 
-from .live import Live, stack, variable
+from .live import Live, Value, stack, variable, while_dragging
 from .numbers import indexed, number, real_space
 from .scene import Arrow, Bridge, Handle, Scene, Segments, Term, subscript
 from .space import Space, flat_through, grid_step, round_up, viewpoint
@@ -238,17 +238,22 @@ def solve_scene(mapping: Mapping, column: Table, is_solvable: bool, is_draggable
     spans = [view.outputs.paired] if view.outputs.lost.size else []
     outputs.add(_handle("b", view.outputs, column, is_draggable, spans=spans))
     name = "(Aᵀ)⁺b" if mapping.is_transposed else "A⁺b"
-    solutions = "solutions" if is_solvable else "least-squares solutions"
+
+    def either(solvable: Value | None, unsolvable: Value | None) -> Live:
+        moved = residual.norm().if_zero(reach, solvable, unsolvable)
+        return while_dragging(solvable if is_solvable else unsolvable, {"b": moved})
+
+    solutions = either("solutions", "least-squares solutions")
     inputs.add(*flat_through(shortest, view.inputs.lost, inputs.radius, ACCENT, solutions))
     inputs.add(Arrow(shortest, source.paired_colour, name, width=5))
-    kind = ("shortest " if mapping.sides.null.dim else "") + ("solution" if is_solvable else "best fit")
+    start = "The shortest" if mapping.sides.null.dim else "The"
     answer = [
-        Term(f"The {kind} "),
+        Term(either(f"{start} solution ", f"{start} best fit ")),
         Term(f"{name} = ", colour=source.paired_colour),
         _written(view.inputs, shortest, source.paired_colour, inputs.radius),
+        Term(either("", " misses by ")),
+        Term(either("", "‖e‖ = "), either(None, residual.norm()), target.lost_colour, reach),
     ]
-    if not is_solvable:
-        answer += [Term(" misses by "), Term("‖e‖ = ", residual.norm(), target.lost_colour, reach)]
     return mapping.scene(inputs, outputs, [_sum("b", view.outputs, target, reach), answer])
 
 

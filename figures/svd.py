@@ -8,7 +8,7 @@ from fourspaces.core.table import Array
 
 from .live import Live, between, staged, variable
 from .numbers import indexed, number, real_space
-from .scene import Arrow, Curves, Dots, Ellipsoid, Handle, Label, Scene, Scrubber, Term
+from .scene import Arrow, Curves, Dots, Ellipsoid, Handle, Label, Scene, Scrubber, Segments, Term
 from .space import Space, round_up, unit_sphere, viewpoint
 from .style import ACCENT, COLUMN, DASHES, INK, LEFT_NULL, MUTED, NULL, ROW
 from .subspaces import Mapping
@@ -79,15 +79,20 @@ def pairs_scene(mapping: Mapping, point: Array) -> Scene:
         outputs.add(
             Dots([origin], NULL, 6), Label(origin, " = ".join([*(f"A{name}" for name in null), "0"]), NULL)
         )
+        # Unseen, and there to keep that label off the axes.
+        ends = 0.5 * outputs.radius * np.eye(outputs.dim)
+        outputs.add(Segments(-ends, ends, opacity=0))
     for index, vector in zip(view.directions.left_null, view.outputs.lost.T, strict=True):
         end = 0.85 * outputs.radius * vector
         outputs.add(
-            Curves([[-end, end]], LEFT_NULL, width=2), Label(end, f"along {indexed('u', index)}", LEFT_NULL)
+            Segments([-end], [end], LEFT_NULL, width=2), Label(end, f"along {indexed('u', index)}", LEFT_NULL)
         )
     if inputs.dim > 1:
         x = variable(UNIT)
         magnets = [Live.of(sign * axis) for axis in axes for sign in (1, -1)]
-        handle = Handle(UNIT, point, 1.5, 0, magnets=magnets, entries=(), is_unit=True, decides_finding=False)
+        handle = Handle(
+            UNIT, point, 1.5, 0, "x", magnets=magnets, entries=(), is_unit=True, decides_finding=False
+        )
         inputs.add(Arrow(x, INK, "x"), handle)
         outputs.add(Arrow(view.matrix @ x, INK, "Ax"))
         shape = "circle" if inputs.dim == 2 else "sphere"

@@ -2,6 +2,8 @@
 
 // Among the variables: the handle that has moved since Python last drew, as { name, isSnapped }.
 export const DRAGGED = Symbol("dragged");
+// Also among them, once a second handle has moved: the values of the scene's definitions just before it did.
+export const EARLIER = Symbol("earlier");
 
 const depth = (value) => (Array.isArray(value) ? 1 + depth(value[0]) : 0);
 
@@ -37,12 +39,30 @@ export function completedBasis(vectors, dim) {
   return basis;
 }
 
+// As many of the vectors as it takes to span them all. What is left of one in rounding errors does not count.
+export function independent(vectors) {
+  const least = 1e-11 * Math.max(...vectors.map((vector) => Math.hypot(...vector)));
+  const kept = [];
+  for (let rests = vectors; ; ) {
+    const lengths = rests.map((rest) => Math.hypot(...rest));
+    const longest = lengths.indexOf(Math.max(...lengths));
+    if (!(lengths[longest] > Math.max(0, least))) return kept;
+    kept.push(vectors[longest]);
+    const unit = unitOf(rests[longest]);
+    rests = rests.map((rest) => subtract(rest, multiply(unit, inner(unit, rest))));
+  }
+}
+
 const OPERATIONS = {
+  independent,
+  count: (list) => list.length,
+  larger: Math.max,
+  if_zero: (number, scale, then, otherwise) => (Math.abs(number) <= 1e-9 * scale ? then : otherwise),
   add,
   subtract,
   multiply,
   divide: broadcast((a, b) => (b ? a / b : 0)),
-  map: (matrix, points) => eachPoint(points, (point) => matrix.map((row) => inner(row, point))),
+  map: (matrix, points) => (points.length ? eachPoint(points, (point) => matrix.map((row) => inner(row, point))) : []),
   dot: (point, points) => eachPoint(points, (other) => inner(point, other)),
   outer: (numbers, value) => numbers.map((number) => multiply(value, number)),
   norm: (point) => Math.hypot(...point),
@@ -63,8 +83,10 @@ export const isLive = (node) => node?.kind === "Live";
 export function evaluate(node, variables) {
   if (!isLive(node)) return node;
   if (node.op === "variable") return evaluate(variables[node.args[0]], variables);
+  if (node.op === "earlier") return variables[EARLIER]?.[node.args[0]] ?? node.args[1];
   if (node.op === "case") {
-    const [atRest, names, cases] = node.args;
+    const [atRest, names, cases, afterSeveral] = node.args;
+    if (afterSeveral && variables[EARLIER]) return evaluate(afterSeveral, variables);
     const { name, isSnapped } = variables[DRAGGED] ?? {};
     const index = [isSnapped && `${name} snapped`, name].map((one) => names.indexOf(one)).find((at) => at >= 0);
     return evaluate(cases[index] ?? atRest, variables);

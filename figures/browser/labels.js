@@ -1,4 +1,5 @@
 // Places labels beside their points, clear of each other and inside the pane.
+import { mix } from "./formulas.js";
 
 const ruler = document.createElement("canvas").getContext("2d");
 const TURNS = [0, 1, -1, 2, -2, 3, -3, 4].map((eighth) => (eighth * Math.PI) / 4);
@@ -40,9 +41,18 @@ function candidates({ at, away, label, size, optional }, area, font) {
   );
 }
 
+// An arrow that leaves the picture is named where it leaves.
+function atEdge(label, { x, y, width, height }) {
+  const { at, tail } = label;
+  const edge = [within(at[0], x, x + width), within(at[1], y, y + height)];
+  const share = Math.min(...edge.map((end, i) => (end === at[i] ? 1 : (end - tail[i]) / (at[i] - tail[i]))));
+  return share > 0 && share <= 1 ? { ...label, at: mix(tail, at, 0.95 * share) } : label;
+}
+
 export function placeLabels(labels, obstacles, area, font) {
   const spot = ([x, y], [across, up]) => ({ x: x - across, y: y - up, width: 2 * across, height: 2 * up });
-  const visible = labels.filter(({ at }) => overlap(spot(at, [1, 1]), area) > 0);
+  const isInside = (at) => overlap(spot(at, [1, 1]), area) > 0;
+  const visible = labels.map((label) => (label.tail && !isInside(label.at) ? atEdge(label, area) : label)).filter(({ at }) => isInside(at));
   const taken = visible.map(({ at }) => spot(at, DOT));
   taken.push(...obstacles.map(({ at, half }) => spot(at, [half, half])));
   const neighbours = visible.filter(({ optional }) => optional).map((label) => [label, spot(label.at, NEIGHBOUR)]);

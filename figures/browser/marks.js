@@ -11,7 +11,7 @@ export const MARKS = {
     const away = subtract(tip, tail);
     const length = Math.hypot(...away);
     const [label, at] = [value(mark.label), mix(tail, tip, mark.label_at)];
-    if (label && length >= 1) labels.push({ ...mark, label, at, away: mark.label_at < 1 ? [away[1], -away[0]] : away, size: 19 });
+    if (label && length >= 1) labels.push({ ...mark, label, at, tail, away: mark.label_at < 1 ? [away[1], -away[0]] : away, size: 19 });
     avoid(tail, tip);
     const paint = { fill: mark.colour, opacity: mark.opacity };
     if (length < 1) return [svg("circle", { cx: tip[0], cy: tip[1], r: mark.width + 1, ...paint })];
@@ -42,7 +42,8 @@ export const MARKS = {
   Label(mark, value, project, { labels }) {
     const point = value(mark.at);
     const at = project(point);
-    labels.push({ ...mark, at, away: subtract(at, project(point.map(() => 0))) });
+    const label = value(mark.label);
+    if (label) labels.push({ ...mark, label, at, away: subtract(at, project(point.map(() => 0))) });
     return [];
   },
   Text(mark, value, project, { theme }) {

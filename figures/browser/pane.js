@@ -1,7 +1,6 @@
 // One plotly figure with its layer of marks and its handles.
 import { element } from "./controls.js";
-import { dragged } from "./dragging.js";
-import { DRAGGED, evaluate } from "./formulas.js";
+import { Grip, turner } from "./grips.js";
 import { drawLayers } from "./layer.js";
 import { currentEye, drawingArea, followCamera, projector, release, stopPicking } from "./projection.js";
 import { svg } from "./strokes.js";
@@ -9,8 +8,6 @@ import { svg } from "./strokes.js";
 const CONFIG = { displaylogo: false, showSendToCloud: false, scrollZoom: false, showTips: false };
 // A box with plotly's axes needs room for their titles around it.
 const [CUBE_SIDE, BARE_CUBE_SIDE] = [1.2, 1.36];
-const KEY_PIXELS = 14;
-const ARROW_KEYS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const TOUCH_SCREEN = matchMedia("(pointer: coarse)");
 
 export class Pane {
@@ -21,34 +18,40 @@ export class Pane {
     this.backdrop = svg("svg", { class: "fs-backdrop" });
     this.layer = svg("svg", { class: "fs-layer" });
     this.grips = new Map();
+    this.turner = turner(this);
+    this.keyHint = element("div", "fs-keys");
     // All is laid out as on a small screen, and this is then magnified, so that type and lines grow alike.
-    this.sheet = element("div", "fs-sheet", this.plot, this.backdrop, this.layer);
+    this.sheet = element("div", "fs-sheet", this.plot, this.backdrop, this.layer, this.turner, this.keyHint);
     this.root = element("div", "fs-pane", this.sheet);
-    this.backdrop.ariaHidden = this.layer.ariaHidden = true;
+    this.backdrop.ariaHidden = this.layer.ariaHidden = this.keyHint.ariaHidden = true;
     this.shareTouches();
     // Plotly announces a new camera only if the button is released over the picture.
     this.plot.addEventListener("mousedown", () => addEventListener("mouseup", () => this.turned(), { once: true }), true);
   }
 
-  // A swipe that starts sideways turns a 3-D picture. One that starts up or down scrolls the page.
+  // A swipe that starts sideways turns a 3-D picture. One that starts up or down scrolls the page, if there is one.
   shareTouches() {
     let start, isScroll;
     const on = (type, handle) => this.plot.addEventListener(type, handle, { capture: true, passive: true });
     on("touchstart", ({ touches }) => ([start, isScroll] = [touches[0], undefined]));
     on("touchmove", (move) => {
       const { clientX, clientY } = move.touches[0];
-      isScroll ??= Math.abs(clientY - start.clientY) > Math.abs(clientX - start.clientX);
+      isScroll ??= !this.scene.isFilling && Math.abs(clientY - start.clientY) > Math.abs(clientX - start.clientX);
       if (this.isSolid && isScroll) move.stopPropagation();
     });
     on("touchend", () => isScroll === false && this.turned());
   }
 
   turned() {
-    if (this.isSolid && this.plot.data) this.scene.turned(this.cameraName, currentEye(this.plot));
+    if (this.isSolid && this.drawn) this.scene.turned(this.cameraName, currentEye(this.plot));
   }
 
   get handles() {
     return this.spec.marks.filter((mark) => mark.kind === "Handle");
+  }
+
+  get isLeftBehind() {
+    return this.scene.isOutdated && !this.spec.follows;
   }
 
   get width() {
@@ -67,6 +70,7 @@ export class Pane {
       if (this.plot.data && this.isSolid !== "scene" in figure.layout) this.close();
       const isNew = !this.plot.data;
       [this.signature, this.isSolid] = [signature, "scene" in figure.layout];
+      this.turner.hidden = !this.isSolid;
       if (eye && this.isSolid) figure.layout.scene.camera.eye = { x: eye[0], y: eye[1], z: eye[2] };
       await Plotly.react(this.plot, figure.data, figure.layout, this.config(spec.figure.layout));
       if (!this.plot.data) return;
@@ -120,10 +124,9 @@ export class Pane {
     plot.on("plotly_click", ({ points }) => scene.picked("click", { clicked: points[0].customdata }));
   }
 
-  // Drops the marks and handles, and with them any drag that is under way.
+  // Ends any drag, and draws nothing more until the next `show`. The grips stay, to keep the keyboard's focus.
   cancel() {
-    for (const grip of this.grips.values()) Object.assign(grip, { onlostpointercapture: null, onblur: null }).remove();
-    this.grips.clear();
+    for (const grip of this.grips.values()) grip.cancel();
     this.drawn = this.shown = null;
   }
 
@@ -140,66 +143,38 @@ export class Pane {
     if (this.drawn?.spec !== this.spec) return this.draw();
     const [{ variables }, { project, drawMoving }] = [this.scene, this.drawn];
     drawMoving(variables);
+    this.root.classList.toggle("fs-left-behind", this.isLeftBehind);
     const movable = this.handles.filter((handle) => handle.reach);
-    for (const [name, grip] of this.grips) grip.hidden = !movable.some((handle) => handle.name === name);
-    for (const { name, colour, at } of movable) {
-      const [x, y] = project(evaluate(at, variables) ?? variables[name]);
-      const grip = this.grips.get(name) ?? this.addGrip(name);
-      Object.assign(grip.style, { color: colour, transform: `translate(${x}px, ${y}px)` });
+    for (const [name, grip] of this.grips) {
+      if (movable.some((handle) => handle.name === name)) continue;
+      this.grips.delete(name);
+      grip.cancel();
+      grip.root.remove();
     }
+    for (const handle of movable) {
+      if (!this.grips.has(handle.name)) this.addGrip(handle.name);
+      this.grips.get(handle.name).show(handle, project);
+    }
+  }
+
+  addGrip(name) {
+    const grip = new Grip(this, name);
+    this.grips.set(name, grip);
+    this.turner.before(grip.root);
   }
 
   // Where grips overlap, the one on top need not be the one that is meant.
   nearestGrip({ clientX, clientY }) {
     const distance = (grip) => {
-      const { x, y, width, height } = grip.getBoundingClientRect();
+      const { x, y, width, height } = grip.root.getBoundingClientRect();
       return Math.hypot(x + width / 2 - clientX, y + height / 2 - clientY);
     };
     return [...this.grips.values()].reduce((a, b) => (distance(b) <= distance(a) ? b : a));
   }
 
-  addGrip(name) {
-    const { scene } = this;
-    const grip = Object.assign(element("div", "fs-grip"), { tabIndex: 0, role: "button" });
-    grip.ariaLabel = `Move ${name} with the arrow keys`;
-    grip.dataset.handle = name;
-    let start, drop, keyed;
-    const take = () => {
-      [start, scene.held] = [scene.variables[name], name];
-    };
-    const moveBy = (pixels) => {
-      const handle = scene.handle(name);
-      if (!handle || !(drop || Math.hypot(...pixels) > 2)) return;
-      drop = dragged(handle, start, pixels, projector(this.plot), scene.variables);
-      scene.variables[DRAGGED] = { name, isSnapped: drop.snapped !== undefined };
-      scene.move(name, drop.point);
-    };
-    const letGo = () => {
-      grip.onpointermove = scene.held = keyed = null;
-      // A changed matrix would be shown from its own best side, and the picture would jump.
-      if (drop && scene.handle(name)?.at) for (const pane of scene.panes) pane.turned();
-      if (drop) scene.settle(name, drop);
-      drop = null;
-    };
-    grip.onpointerdown = (down) => this.nearestGrip(down).grab(down);
-    grip.grab = (down) => {
-      take();
-      grip.setPointerCapture(down.pointerId);
-      grip.onpointermove = (move) =>
-        moveBy([move.clientX - down.clientX, move.clientY - down.clientY].map((pixels) => pixels / scene.zoom));
-    };
-    grip.onlostpointercapture = letGo;
-    grip.onkeydown = (press) => {
-      if (!ARROW_KEYS[press.key]) return;
-      press.preventDefault();
-      press.stopPropagation();
-      if (!keyed) take();
-      moveBy((keyed = ARROW_KEYS[press.key].map((sign, i) => (keyed?.[i] ?? 0) + sign * KEY_PIXELS)));
-    };
-    grip.onkeyup = grip.onblur = () => keyed && letGo();
-    this.grips.set(name, grip);
-    this.sheet.append(grip);
-    return grip;
+  // The words to show while something in this pane has the keyboard's focus.
+  hint(words) {
+    this.keyHint.textContent = words;
   }
 
   close() {

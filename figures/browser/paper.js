@@ -1,4 +1,5 @@
 // Lays a scene out again for a file: on white, and at the size and type of figures/pca/paper.py if it has one.
+import { bridgeCells } from "./controls.js";
 import { textWidth } from "./labels.js";
 import { drawMarks } from "./layer.js";
 import { drawingArea, fixedMargins, projector, release } from "./projection.js";
@@ -160,10 +161,10 @@ function titleLines(title, width) {
 }
 
 // The map's symbol over its matrix over an arrow, centred on y = 0. A scene without a map has an empty one.
-function printedBridge(map) {
-  if (!map) return { width: 0, parts: [] };
+function printedBridge(scene) {
+  if (!scene.spec.bridge) return { width: 0, parts: [] };
   const [size, line, gap, shortest] = [18, 24, 12, 48];
-  const { symbol, cells } = map;
+  const [{ symbol }, cells] = [scene.spec.bridge, bridgeCells(scene)];
   const columns = (cells[0] ?? []).map((_, j) => Math.max(...cells.map((row) => textWidth(row[j], size, PRINT.font, 400))));
   const ends = columns.map((_, j) => columns.slice(0, j + 1).reduce((sum, column) => sum + column + gap, 0));
   const across = (ends.at(-1) ?? 0) + gap;
@@ -192,7 +193,7 @@ export async function layOut(scene) {
     const plot = document.createElement("div");
     plot.style.cssText = "position: fixed; top: 0; left: -100000px";
     const sharpness = Math.max(1, Math.min(4, dpi / MM_PER_INCH / unitsPerMm));
-    const sheet = { plot, figure, marks, sharpness, live, width: live.width };
+    const sheet = { plot, figure, marks, sharpness, live, width: live.width, isBlank: pane.isLeftBehind };
     return paper ? { ...sheet, marks: withOneSize(marks), shape: frame(figure, pane.spec.figure.layout) } : sheet;
   });
   if (paper) {
@@ -200,7 +201,7 @@ export async function layOut(scene) {
     const shares = sheets.reduce((sum, { shape }) => sum + 1 / shape, 0);
     for (const sheet of sheets) sheet.width = (paper.width * unitsPerMm - EDGE) / sheet.shape / shares;
   }
-  const between = printedBridge(scene.spec.bridge);
+  const between = printedBridge(scene);
   const width = sheets.reduce((sum, sheet) => sum + sheet.width, EDGE + between.width);
   const title = titleLines(paper?.title ?? "", width);
   const top = title.length && (title.length + 0.3) * TITLE_LINE;
@@ -220,7 +221,7 @@ export async function layOut(scene) {
       // A 3-D scene knows where its points fall once it has been painted.
       if (sheet.figure.layout.scene) for (const _ of [0, 1]) await new Promise(requestAnimationFrame);
       const drawn = picture(sheet, variables);
-      parts.push(svg("g", { transform: `translate(${left} ${top})` }, ...drawn.parts));
+      if (!sheet.isBlank) parts.push(svg("g", { transform: `translate(${left} ${top})` }, ...drawn.parts));
       [left, unwritten] = [left + sheet.width, unwritten + drawn.unwritten];
       if (sheet === sheets[0] && between.width) {
         parts.push(svg("g", { transform: `translate(${left} ${height / 2})` }, ...between.parts));

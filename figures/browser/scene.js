@@ -1,6 +1,7 @@
 // Shows a scene of figures/scene.py, keeps it across reruns, and tells Python what the user changed.
 import { bridge, downloadMenu, element, equation, numberFields, scrubber } from "./controls.js";
-import { DRAGGED } from "./formulas.js";
+import { DRAGGED, EARLIER, evaluate } from "./formulas.js";
+import { keepFocusFromPointer } from "./grips.js";
 import { updateChildren } from "./layer.js";
 import { Pane } from "./pane.js";
 import { save } from "./saving.js";
@@ -34,12 +35,13 @@ class Scene {
     this.footer = element("div", "fs-footer", this.inputs, this.readout);
     this.root = element("div", "fs-scene", this.row, this.footer, downloadMenu((format) => save(this, format)));
     this.root.role = "figure";
+    keepFocusFromPointer(this.root);
     host.append(this.root);
     this.resized = () => {
       clearTimeout(this.resizing);
       this.resizing = setTimeout(() => this.paint(), 60);
     };
-    this.resizes = new ResizeObserver(this.resized);
+    this.resizes = new ResizeObserver((boxes) => (this.isFilling || boxes.some(({ target }) => target === this.row)) && this.resized());
     for (const box of [this.row, host]) this.resizes.observe(box);
     // Not on a phone, whose window changes height whenever its address bar or keyboard comes and goes.
     if (!PHONE.matches) addEventListener("resize", this.resized);
@@ -70,6 +72,8 @@ class Scene {
     this.owner = owner;
     if (this.stamp && this.stamp === reply?.stamp) this.reply = reply;
     else if (json === this.json && same(theme, this.theme)) return this.painting;
+    // Each scene has its own best side, and a picture that a slider changes must not jump between them.
+    if (!tell) for (const pane of this.panes) pane.turned();
     const themed = json.replaceAll(`"${INK}"`, `"${theme.ink}"`).replaceAll(`"${PAPER}"`, `"${theme.paper}"`);
     Object.assign(this, { json, theme, pending: JSON.parse(themed) });
     return this.paint();
@@ -80,7 +84,7 @@ class Scene {
     this.root.dataset.drawn = "false";
     const painting = (this.painting ?? Promise.resolve()).catch(console.error).then(async () => {
       if (painting !== this.painting || !this.root.isConnected) return;
-      if (this.pending || this.isUpright !== PHONE.matches) this.adopt(this.pending ?? this.whole);
+      if (this.pending || (this.whole.upright && this.isUpright !== PHONE.matches)) this.adopt(this.pending ?? this.whole);
       this.refresh();
       this.root.classList.toggle("fs-filling", this.isFilling);
       this.footer.style.cssText = "";
@@ -138,7 +142,7 @@ class Scene {
       Object.assign(this.panes[i].root.style, { flexGrow: paneSpec.share, order: 2 * i });
     });
     Object.assign(this.variables, Object.fromEntries(spec.definitions));
-    if (!this.held && !this.stamp) delete this.variables[DRAGGED];
+    if (!this.held && !this.stamp) for (const key of [DRAGGED, EARLIER]) delete this.variables[key];
     this.showBridge();
     const handles = this.panes.flatMap((pane) => pane.handles);
     const scrubbers = spec.scrubber ? [spec.scrubber] : [];
@@ -149,6 +153,7 @@ class Scene {
     const wanted = [fields, spec.scrubber?.stages];
     if (same(wanted, this.wanted)) return;
     this.wanted = wanted;
+    for (const control of this.controls) control.cancel();
     this.controls = [...typed.map((h) => numberFields(this, h)), ...scrubbers.map((s) => scrubber(this, s))];
     this.inputs.replaceChildren(...this.controls.map((control) => control.root));
   }
@@ -172,8 +177,12 @@ class Scene {
     return this.panes.flatMap((pane) => pane.handles).find((handle) => handle.name === name);
   }
 
+  position({ name, at }) {
+    return evaluate(at, this.variables) ?? this.variables[name];
+  }
+
   showBridge() {
-    updateChildren(this.arrow, this.spec.bridge ? bridge(this.spec.bridge, this.variables) : []);
+    updateChildren(this.arrow, this.spec.bridge ? bridge(this) : []);
   }
 
   refresh() {
@@ -182,9 +191,14 @@ class Scene {
     updateChildren(this.readout, this.spec.readout.map((terms) => equation(terms, this.variables)));
   }
 
-  move(name, value) {
-    if (this.pending && !this.wanted) return;
-    this.variables[name] = value;
+  move(name, value, isSnapped = false) {
+    // Another owner's scene is on its way.
+    if (!this.wanted) return;
+    const { variables, spec } = this;
+    if (variables[DRAGGED] && variables[DRAGGED].name !== name) {
+      variables[EARLIER] = Object.fromEntries(spec.definitions.map(([key, formula]) => [key, evaluate(formula, variables)]));
+    }
+    Object.assign(variables, { [name]: value, [DRAGGED]: { name, isSnapped } });
     if (!this.tell) this.moves[name] = value;
     if (!this.tell && !this.isOutdated && this.handle(name)?.decides_finding) {
       this.isOutdated = true;
@@ -199,7 +213,7 @@ class Scene {
   settle(name, move) {
     const value = this.variables[name];
     if (this.footer.scrollHeight > this.footer.offsetHeight + 2) this.resized();
-    if (!this.sent[name] || (!move && same(value, this.sent[name].at(-1) ?? this.received[name]))) return;
+    if (!this.tell || !this.sent[name] || (!move && same(value, this.sent[name].at(-1) ?? this.received[name]))) return;
     this.sent[name].push(value);
     this.report(name, (this.moves[name] = move ?? value));
   }

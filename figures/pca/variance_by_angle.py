@@ -29,7 +29,7 @@ def angle_scene(pair: PairCovariance, through: ArrayLike = (0, 0)) -> Scene:
         grip = radius * np.array([0.9, -0.2])
     best = np.array([np.cos(pair.best_angle), np.sin(pair.best_angle)])
     handle = variable(HANDLE)
-    along = handle.unit()
+    along = handle.norm().if_zero(radius, grip, handle).unit()
     shadows = along.dot(points).outer(along)
     on_best = stack(best)[0] * handle.dot(best)
     space.add_line(np.outer([-2, 2], radius * best), ROW, "PC1", width=1.5, dash="dash")

@@ -46,7 +46,9 @@ def test_the_number_of_solutions(link, words):
 
 
 def labels(pane):
-    return {mark.label for mark in pane.marks if mark.kind == "Label"}
+    """As they are before any drag, which for a live one is its first case."""
+    found = [mark.label for mark in pane.marks if mark.kind == "Label"]
+    return {label if isinstance(label, str) else label.args[0] for label in found}
 
 
 @pytest.mark.parametrize(("b", "name"), [("1,3", "solutions"), ("1,2", "least-squares solutions")])
