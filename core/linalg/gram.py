@@ -3,6 +3,7 @@
 import numpy as np
 from scipy.linalg import eigh
 
+from ..progress import stage
 from ..table import EPS, Array
 from .shifted import Shifted
 
@@ -13,10 +14,17 @@ _SMALLEST_EIGENVALUE = 1e-250
 _SUBSET_SIDE = 400
 
 
+def can_square(eigenvalues: Array) -> bool:
+    """Whether the last of a Gram matrix's descending eigenvalues has enough right digits."""
+    return bool(eigenvalues[-1] >= max(_SMALLEST_EIGENVALUE, EPS * eigenvalues[0] / _WORST_RELATIVE_ERROR))
+
+
 def gram_triples(matrix: Shifted, k: int) -> tuple[Array, Array, Array, float] | None:
     """u, s, v and ‖A‖_F, or None where squaring the matrix would cost accuracy."""
-    gram = matrix.gram()
-    side = len(gram)
+    side, lines = sorted(matrix.shape)
+    # The eigenvectors give no report, and take about as long as 8 more lines for each one of the short side.
+    with stage(0, lines / (lines + 8 * side)):
+        gram = matrix.gram()
     with np.errstate(over="ignore"):
         total = float(np.trace(gram))
     if not np.isfinite(total):
@@ -29,7 +37,7 @@ def gram_triples(matrix: Shifted, k: int) -> tuple[Array, Array, Array, float] |
         values, vectors = np.linalg.eigh(gram)
     values = values[::-1][:k]
     # LAPACK's subset driver can return fewer values than asked for when they are tied.
-    if len(values) < k or values[-1] < max(_SMALLEST_EIGENVALUE, EPS * values[0] / _WORST_RELATIVE_ERROR):
+    if len(values) < k or not can_square(values):
         return None
     s = np.sqrt(values)
     short = np.asfortranarray(vectors[:, ::-1][:, :k])

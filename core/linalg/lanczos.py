@@ -6,13 +6,14 @@ scipy's `svds` can miss. The matrix is never squared, so small singular values k
 
 import numpy as np
 
+from ..progress import report
 from ..table import EPS, Array
 from .conventions import frobenius
 from .shifted import Shifted
 
 _LEAST_SIDE = 1200
 _SPARE_VECTORS = 6
-_RELATIVE_RESIDUAL = 1e-12
+RELATIVE_RESIDUAL = 1e-12
 # Past this share of the short side, the bases cost more than the Gram matrix does.
 _BASIS_SHARE = 0.25
 _LEAST_STEPS = 10
@@ -41,11 +42,12 @@ def lanczos_triples(matrix: Shifted, k: int) -> tuple[Array, Array, Array, float
     next_check = 3
     for step in range(1, steps + 1):
         start, stop = (step - 1) * width, step * width
-        right[start:stop] = _orthonormal_to(right[:start], back, rng)
+        right[start:stop] = orthonormal_to(right[:start], back, rng)
         forward = right[start:stop] @ values.T
-        left[start:stop] = _orthonormal_to(left[:start], forward, rng)
+        left[start:stop] = orthonormal_to(left[:start], forward, rng)
         small[:stop, start:stop] = left[:stop] @ forward.T
         back = left[start:stop] @ values
+        report(step / steps)
         if step < min(next_check, steps):
             continue
         next_check = step + 1 + step // 8
@@ -54,12 +56,12 @@ def lanczos_triples(matrix: Shifted, k: int) -> tuple[Array, Array, Array, float
         outside = back - back @ right[:stop].T @ right[:stop]
         unit = s[0] or 1.0
         residuals = np.linalg.norm(x[start:, :k].T @ outside / unit, axis=1)
-        if (residuals <= _RELATIVE_RESIDUAL * (s[:k] / unit) + 8 * EPS).all():
+        if (residuals <= RELATIVE_RESIDUAL * (s[:k] / unit) + 8 * EPS).all():
             return (x[:, :k].T @ left[:stop]).T, s[:k], (yt[:k] @ right[:stop]).T, size
     return None
 
 
-def _orthonormal_to(basis: Array, block: Array, rng: np.random.Generator) -> Array:
+def orthonormal_to(basis: Array, block: Array, rng: np.random.Generator) -> Array:
     """Orthonormal rows that extend the rows of `basis` to span `block` too."""
     # Noise the size of a rounding error supplies new directions once a low rank is used up.
     block = block / (np.abs(block).max() or 1.0) + EPS * (rng.random(block.shape) - 0.5)

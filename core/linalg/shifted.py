@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..progress import report
 from ..results import Frozen
 from ..table import Array, Index
 
@@ -68,7 +69,8 @@ class Shifted(Frozen):
         """AᵀA or AAᵀ, whichever is smaller."""
         gram = np.zeros((min(self.shape),) * 2)
         with np.errstate(over="ignore", invalid="ignore"):
-            for _, _, block in self.blocks():
+            for rows, columns, block in self.blocks():
+                report((rows if self.is_tall else columns).start / max(self.shape))
                 gram += block.T @ block if self.is_tall else block @ block.T
         return gram
 

@@ -6,9 +6,9 @@ from scipy.linalg import circulant
 from fourspaces.core import InputError, svd
 from fourspaces.core.linalg.cost import svd_seconds
 from fourspaces.core.linalg.gram import gram_triples
-from fourspaces.core.linalg.lanczos import lanczos_steps
 from fourspaces.core.linalg.shifted import Shifted
 from fourspaces.core.linalg.svd import decompose
+from fourspaces.core.progress import reporting
 
 SIDE = 1200
 
@@ -45,8 +45,37 @@ def test_known_spectra(shape, smallest, factor, k):
 def test_large_matrices_converge_by_lanczos(smallest, factor):
     spectrum = np.geomspace(1, smallest, 40) * factor
     matrix = with_spectrum((SIDE, SIDE + 50), spectrum)
-    assert decompose(Shifted(matrix), 8).route == "lanczos"
+    is_squarable = (smallest, factor) == (1e-3, 1)
+    assert decompose(Shifted(matrix), 8).route == ("gram lanczos" if is_squarable else "lanczos")
     check(matrix, 8, spectrum)
+
+
+@pytest.mark.parametrize("shape", [(700, 1500), (1500, 700), (420, 10_100)])
+@pytest.mark.parametrize("order", "CF")
+@pytest.mark.parametrize("offset", [0, 1e-3, 1e3])
+def test_lanczos_on_the_gram_matrix_centres_in_any_layout(shape, order, offset):
+    spectrum = 0.7 ** np.arange(40)
+    centred, means = with_spectrum(shape, spectrum), offset * np.linspace(0.5, 1, shape[1])
+    values = np.asarray(centred + means, order=order)
+    found, atol = decompose(Shifted(values, (means,)), 4), 1e-12 + offset * 1e-14
+    assert found.route == "gram lanczos"
+    assert_allclose([*found.s, found.size], [*spectrum[:4], np.linalg.norm(spectrum)], atol=atol / 10, rtol=0)
+    assert_allclose(centred @ found.v, found.u * found.s, atol=atol)
+    assert_allclose(centred.T @ found.u, found.v * found.s, atol=atol)
+
+
+@pytest.mark.parametrize("gap", [0, 1e-13, 1e-10, 1e-7, 1e-5, 1e-3])
+def test_a_narrow_block_misses_no_member_of_a_cluster(gap):
+    spectrum = np.concatenate([[2], 1 - gap * np.arange(5), 0.5 ** np.arange(1, 30)])
+    check(with_spectrum((700, 1500), spectrum), 7, spectrum)
+
+
+def test_long_routes_report_progress():
+    for matrix, k in ((with_spectrum((700, 1500), 0.8 ** np.arange(40)), 5), (np.eye(200_000, 20), 20)):
+        seen = []
+        with reporting(seen.append):
+            svd(matrix, k)
+        assert len(seen) > 3 and seen == sorted(seen) and 0 <= seen[0] < 0.5 < seen[-1] <= 1
 
 
 def test_repeated_singular_values_are_all_found():
@@ -60,11 +89,12 @@ def test_large_diagonal_matrices(spectrum):
     check(np.diag(diagonal), 4, diagonal)
 
 
-def test_a_flat_spectrum_falls_back_to_the_gram_matrix():
+def test_a_flat_spectrum():
     matrix = np.random.default_rng(0).normal(size=(SIDE, SIDE))
-    assert lanczos_steps(matrix.shape, 20)
-    assert decompose(Shifted(matrix), 20).route == "gram"
-    check(matrix, 20, np.sqrt(np.linalg.eigvalsh(matrix.T @ matrix)[:-21:-1]))
+    spectrum = np.sqrt(np.linalg.eigvalsh(matrix.T @ matrix)[::-1])
+    for k, route in ((20, "gram lanczos"), (200, "gram")):
+        assert decompose(Shifted(matrix), k).route == route
+        check(matrix, k, spectrum)
 
 
 @pytest.mark.parametrize(
