@@ -106,7 +106,7 @@ def factor(values: Array) -> tuple[Frame, Array, Frame]:
     if rows < columns:
         right, s, left = factor(values.T)
         return left, s, right
-    reflectors, square = householder_qr(values) if rows > columns else (None, values)
+    reflectors, square = householder_qr(values) if rows > columns else ((), values)
     if np.isfinite(square).all():
         u, s, vt = np.linalg.svd(square)
         if np.isfinite(s[0]):

@@ -146,3 +146,18 @@ def test_complete_rows_keep_their_numbers():
         ["row 2"],
         {"kind": ["b"]},
     )
+
+
+@pytest.mark.parametrize("rows", [3_276, 3_277, 3_281, 12_000])
+def test_a_tall_matrix_is_factored_in_bands(rows):
+    rng = np.random.default_rng(0)
+    A = rng.normal(size=(rows, 7)) * np.geomspace(1, 1e-6, 7) @ rng.normal(size=(7, 10))
+    A[3_276:7_000] = 0
+    spaces, b = subspaces(A), rng.normal(size=rows)
+    assert spaces.rank == 7 and spaces.left_null.dim == rows - 7
+    assert_allclose(spaces.s, np.linalg.svd(A, compute_uv=False), atol=1e-12)
+    pairs = spaces.leading(7)
+    assert_allclose(pairs.u * pairs.s @ pairs.v.T, A, atol=1e-12)
+    some = np.column_stack([pairs.u, spaces.left_null.basis(4), spaces.left_null.basis(skip=rows - 10)])
+    assert_allclose(some.T @ some, np.eye(14), atol=1e-13)
+    assert_allclose(spaces.left_null.project(b), b - pairs.u @ (pairs.u.T @ b), atol=1e-12)
