@@ -1,7 +1,5 @@
 """How long a decomposition takes, so that slow work is truncated or refused before it starts."""
 
-from .lanczos import lanczos_steps
-
 # Rounded up from timings on two cores.
 _SECONDS_PER_CELL = 5e-9
 _SECONDS_PER_MULTIPLY = 5e-11
@@ -24,7 +22,8 @@ def svd_seconds(shape: tuple[int, int], k: int | None = None) -> float:
     """
     short, long = sorted(shape)
     k = short if k is None else min(k, short)
-    if lanczos_steps(shape, k):
+    # For a few triples of a large matrix, the slower route is the Gram matrix.
+    if short >= max(1200, 40 * (k + 6)):
         multiplies = 1.5 * long * short**2 + 1.5 * short**3
     else:
         multiplies = long * short * (2 * short + 2 * k) + 8 * short**3

@@ -14,11 +14,6 @@ _SMALLEST_EIGENVALUE = 1e-250
 _SUBSET_SIDE = 400
 
 
-def can_square(eigenvalues: Array) -> bool:
-    """Whether the last of a Gram matrix's descending eigenvalues has enough right digits."""
-    return bool(eigenvalues[-1] >= max(_SMALLEST_EIGENVALUE, EPS * eigenvalues[0] / _WORST_RELATIVE_ERROR))
-
-
 def gram_triples(matrix: Shifted, k: int) -> tuple[Array, Array, Array, float] | None:
     """u, s, v and ‖A‖_F, or None where squaring the matrix would cost accuracy."""
     side, lines = sorted(matrix.shape)
@@ -37,7 +32,7 @@ def gram_triples(matrix: Shifted, k: int) -> tuple[Array, Array, Array, float] |
         values, vectors = np.linalg.eigh(gram)
     values = values[::-1][:k]
     # LAPACK's subset driver can return fewer values than asked for when they are tied.
-    if len(values) < k or not can_square(values):
+    if len(values) < k or values[-1] < max(_SMALLEST_EIGENVALUE, EPS * values[0] / _WORST_RELATIVE_ERROR):
         return None
     s = np.sqrt(values)
     short = np.asfortranarray(vectors[:, ::-1][:, :k])

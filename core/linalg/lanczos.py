@@ -1,70 +1,121 @@
-"""A few singular triples of a matrix that is large on both sides, by block Lanczos bidiagonalisation.
+"""A few singular triples of a large matrix, by block Lanczos on AᵀA.
 
-A block at least k wide finds every copy of a repeated singular value, which the single vector of
-scipy's `svds` can miss. The matrix is never squared, so small singular values keep their digits.
+Squaring would cost small singular values their digits. So a round keeps only those near its largest, and the
+next one works at right angles to them. A block finds no more copies of a repeated value than it is wide, so
+one that finds as many is widened. The single vector of scipy's `svds` cannot tell that it has missed any.
 """
+
+import math
 
 import numpy as np
 
 from ..progress import report
 from ..table import EPS, Array
-from .conventions import frobenius
+from .gram_operator import GramOperator
 from .shifted import Shifted
 
-_LEAST_SIDE = 1200
-_SPARE_VECTORS = 6
-RELATIVE_RESIDUAL = 1e-12
-# Past this share of the short side, the bases cost more than the Gram matrix does.
-_BASIS_SHARE = 0.25
-_LEAST_STEPS = 10
-# Leaves room for the products with a random first block not to overflow.
-_LARGEST_NORM = 1e300
-
-
-def lanczos_steps(shape: tuple[int, int], k: int) -> int:
-    """The most steps worth taking; 0 where another route is faster."""
-    steps = int(_BASIS_SHARE * min(shape)) // (k + _SPARE_VECTORS)
-    return steps if min(shape) >= _LEAST_SIDE and steps >= _LEAST_STEPS else 0
+_LEAST_CELLS = 1_000_000
+_RELATIVE_RESIDUAL = 1e-12
+# As shares of an eigenvalue: the least that one round keeps, the gap between copies, and mere rounding.
+_RANGE, _NEAR_TIE, _ROUNDING = 1e-4, 1e-6, (64 * EPS) ** 2
 
 
 def lanczos_triples(matrix: Shifted, k: int) -> tuple[Array, Array, Array, float] | None:
-    """u, s, v and ‖A‖_F, or None where the spectrum is too flat for them to converge in time."""
-    values = matrix.part()
-    if not (size := frobenius(values)) < _LARGEST_NORM:
+    """u, s, v and ‖A‖_F, or None where another route is faster."""
+    width = 2 if k <= 12 else 4 if k <= 40 else 8
+    if not _is_worth_trying(matrix, k, width) or not math.isfinite((A := GramOperator.of(matrix)).size):
         return None
-    rows, columns = values.shape
-    width, steps = k + _SPARE_VECTORS, lanczos_steps((rows, columns), k)
+    # Vectors are rows here, so that a growing basis stays contiguous.
+    images, vectors = (np.empty((0, size)) for size in A.values.shape)
     rng = np.random.default_rng(0)
-    # Basis vectors are rows here, so that a growing basis stays contiguous.
-    left, right = np.empty((steps * width, rows)), np.empty((steps * width, columns))
-    small = np.zeros((steps * width, steps * width))
-    back = rng.standard_normal((width, columns))
-    next_check = 3
+    while (wanted := k - len(vectors)) > 0:
+        largest = float(images[0] @ images[0]) if len(images) else 0.0
+        found = _round(A, vectors, largest, wanted, width, _most_steps(matrix.shape, k, width), rng)
+        if found is None:
+            return None
+        values, more_vectors, more_images = found
+        values = values[values > _ROUNDING * largest]
+        copies = np.count_nonzero(np.abs(values - values[:, None]) <= _NEAR_TIE * values, axis=1)
+        if width < wanted and copies.max(initial=0) >= width:
+            width = min(4 * width, wanted)
+        else:
+            vectors, images = np.vstack([vectors, more_vectors]), np.vstack([images, more_images])
+    u, s, turn = np.linalg.svd(images.T, full_matrices=False)
+    v = (turn @ vectors).T
+    return (v, s * A.unit, u, A.size) if A.is_turned else (u, s * A.unit, v, A.size)
+
+
+def _round(
+    A: GramOperator, known: Array, largest: float, k: int, width: int, steps: int, rng: np.random.Generator
+) -> tuple[Array, Array, Array] | None:
+    """Up to k eigenvalues of AᵀA after the `known` vectors, of which the first has the `largest`; each v; each Av."""
+    (rows, columns), most = A.values.shape, steps * width
+    every, images = np.empty((len(known) + most, columns)), np.empty((most, rows))
+    every[: len(known)] = known
+    basis, small = every[len(known) :], np.zeros((most, most))
+    back, next_check, done = rng.standard_normal((width, columns)), 4, 0.0
     for step in range(1, steps + 1):
         start, stop = (step - 1) * width, step * width
-        right[start:stop] = orthonormal_to(right[:start], back, rng)
-        forward = right[start:stop] @ values.T
-        left[start:stop] = orthonormal_to(left[:start], forward, rng)
-        small[:stop, start:stop] = left[:stop] @ forward.T
-        back = left[start:stop] @ values
-        report(step / steps)
+        basis[start:stop] = _orthonormal_to(every[: len(known) + start], back, rng)
+        back = A.times(basis[start:stop], images[start:stop])
+        back -= back @ known.T @ known
+        small[start:stop, :stop] = back @ basis[:stop].T
+        report((len(known) + done * k) / (len(known) + k))
         if step < min(next_check, steps):
             continue
-        next_check = step + 1 + step // 8
-        x, s, yt = np.linalg.svd(small[:stop, :stop])
-        # Aᵀu − σv comes only from the part of the newest block that lies outside the basis.
-        outside = back - back @ right[:stop].T @ right[:stop]
-        unit = s[0] or 1.0
-        residuals = np.linalg.norm(x[start:, :k].T @ outside / unit, axis=1)
-        if (residuals <= RELATIVE_RESIDUAL * (s[:k] / unit) + 8 * EPS).all():
-            return (x[:, :k].T @ left[:stop]).T, s[:k], (yt[:k] @ right[:stop]).T, size
+        next_check = step + 1 + step // 16
+        values, weights = (part[..., : -k - 1 : -1] for part in np.linalg.eigh(small[:stop, :stop]))
+        count = len(values)
+        if (top := values[0]) > _ROUNDING * largest:
+            count = int(np.count_nonzero(values >= _RANGE * top))
+            # AᵀAv − λv comes only from the part of the newest block that lies outside the basis.
+            outside = (back - small[start:stop, :stop] @ basis[:stop]) / top
+            residuals = np.linalg.norm(weights[start:, :count].T @ outside, axis=1)
+            allowed = _RELATIVE_RESIDUAL * values[:count] / top + EPS * (1 + 8 * (largest / top) ** 0.5)
+            if (residuals > allowed).any():
+                digits_found = np.log(np.clip(residuals, allowed, 1)) / np.log(allowed)
+                done = max(done, float(digits_found.sum() / k))
+                continue
+        if count < len(values) or count == k:
+            chosen = weights[:, :count].T
+            return values[:count], chosen @ basis[:stop], chosen @ images[:stop]
     return None
 
 
-def orthonormal_to(basis: Array, block: Array, rng: np.random.Generator) -> Array:
+def _orthonormal_to(basis: Array, block: Array, rng: np.random.Generator) -> Array:
     """Orthonormal rows that extend the rows of `basis` to span `block` too."""
     # Noise the size of a rounding error supplies new directions once a low rank is used up.
     block = block / (np.abs(block).max() or 1.0) + EPS * (rng.random(block.shape) - 0.5)
     for _ in range(2):
         block = np.linalg.qr((block - block @ basis.T @ basis).T).Q.T
     return block
+
+
+def _steps_for_noise(side: int, k: int) -> int:
+    return int((10 + k / 50) * math.cbrt(side))
+
+
+def _most_steps(shape: tuple[int, int], k: int, width: int) -> int:
+    """As many as take as long as forming the Gram matrix and finding its eigenvectors."""
+    side, long = sorted(shape)
+    affordable = int((side / 18 + side**2 / long / 5) / (1 + width / 4))
+    return max(1, min(affordable, 2 * _steps_for_noise(side, k), (side - k) // 2 // width))
+
+
+def _is_worth_trying(matrix: Shifted, k: int, width: int) -> bool:
+    side, steps = min(matrix.shape), _most_steps(matrix.shape, k, width)
+    if matrix.values.size < _LEAST_CELLS or steps < 1.5 * k / width + 9 or 10 * k > side:
+        return False
+    if steps >= _steps_for_noise(side, k):
+        return True
+    # Fewer steps are enough only if the spectrum falls, which a sample of the matrix shows.
+    count = max(6 * k + 40, side // 8)
+    rows, columns = (
+        np.linspace(0, size - 1, min(size, wanted), dtype=np.intp)
+        for size, wanted in zip(matrix.shape, (count, 3 * count), strict=True)
+    )
+    if not np.isfinite(sample := matrix.part(rows, columns)).all():
+        return False
+    sample = sample / (np.abs(sample).max() or 1.0)
+    values = np.linalg.eigvalsh(sample @ sample.T)[::-1]
+    return bool(values[k - 1] > 2 * values[2 * k + 10] or values[k - 1] <= 1e3 * EPS * values[0])

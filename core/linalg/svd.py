@@ -13,11 +13,10 @@ from ..table import Array, MatrixLike, finite_table
 from .conventions import frobenius, leading_signs
 from .frame import Frame, householder_qr
 from .gram import gram_triples
-from .gram_lanczos import gram_lanczos_triples
-from .lanczos import lanczos_steps, lanczos_triples
+from .lanczos import lanczos_triples
 from .shifted import Shifted
 
-Route: TypeAlias = Literal["gram lanczos", "lanczos", "gram", "qr"]
+Route: TypeAlias = Literal["lanczos", "gram", "qr"]
 
 # On fewer cells QR takes about a millisecond, and it keeps every digit.
 _LEAST_GRAM_CELLS = 20_000
@@ -73,18 +72,15 @@ def svd(A: MatrixLike, k: int | None = None) -> SVD:
 
 def decompose(matrix: Shifted, k: int) -> Decomposition:
     """The first `k` triples of a finite matrix, by the fastest route that is accurate for it."""
-    # 1. Lanczos on the Gram matrix, for a few triples of a large matrix. It declines a small or repeated σ.
-    if found := gram_lanczos_triples(matrix, k):
-        return _signed(*found, "gram lanczos")
-    # 2. Lanczos on the matrix itself, which keeps every digit. It declines a flat spectrum.
-    if lanczos_steps(matrix.shape, k) and (found := lanczos_triples(matrix, k)):
+    # 1. Lanczos, for a few triples of a matrix that is large on both sides. It declines where it would be slow.
+    if found := lanczos_triples(matrix, k):
         return _signed(*found, "lanczos")
-    # 3. The Gram matrix of the shorter side. It declines if σₖ is too small to square, as the last ones of a
+    # 2. The Gram matrix of the shorter side. It declines if σₖ is too small to square, as the last ones of a
     # nearly square matrix are as a rule.
     is_worth_trying = matrix.values.size >= _LEAST_GRAM_CELLS and k <= 0.9 * max(matrix.shape)
     if is_worth_trying and (found := gram_triples(matrix, k)):
         return _signed(*found, "gram")
-    # 4. QR and the SVD of R, which keeps every digit of any matrix.
+    # 3. QR and the SVD of R, which keeps every digit of any matrix.
     return _signed(*_qr_triples(matrix, k), "qr")
 
 

@@ -45,20 +45,19 @@ def test_known_spectra(shape, smallest, factor, k):
 def test_large_matrices_converge_by_lanczos(smallest, factor):
     spectrum = np.geomspace(1, smallest, 40) * factor
     matrix = with_spectrum((SIDE, SIDE + 50), spectrum)
-    is_squarable = (smallest, factor) == (1e-3, 1)
-    assert decompose(Shifted(matrix), 8).route == ("gram lanczos" if is_squarable else "lanczos")
+    assert decompose(Shifted(matrix), 8).route == "lanczos"
     check(matrix, 8, spectrum)
 
 
 @pytest.mark.parametrize("shape", [(700, 1500), (1500, 700), (420, 10_100)])
 @pytest.mark.parametrize("order", "CF")
 @pytest.mark.parametrize("offset", [0, 1e-3, 1e3])
-def test_lanczos_on_the_gram_matrix_centres_in_any_layout(shape, order, offset):
+def test_lanczos_centres_in_any_layout(shape, order, offset):
     spectrum = 0.7 ** np.arange(40)
     centred, means = with_spectrum(shape, spectrum), offset * np.linspace(0.5, 1, shape[1])
     values = np.asarray(centred + means, order=order)
     found, atol = decompose(Shifted(values, (means,)), 4), 1e-12 + offset * 1e-14
-    assert found.route == "gram lanczos"
+    assert found.route == "lanczos"
     assert_allclose([*found.s, found.size], [*spectrum[:4], np.linalg.norm(spectrum)], atol=atol / 10, rtol=0)
     assert_allclose(centred @ found.v, found.u * found.s, atol=atol)
     assert_allclose(centred.T @ found.u, found.v * found.s, atol=atol)
@@ -68,6 +67,15 @@ def test_lanczos_on_the_gram_matrix_centres_in_any_layout(shape, order, offset):
 def test_a_narrow_block_misses_no_member_of_a_cluster(gap):
     spectrum = np.concatenate([[2], 1 - gap * np.arange(5), 0.5 ** np.arange(1, 30)])
     check(with_spectrum((700, 1500), spectrum), 7, spectrum)
+
+
+@pytest.mark.parametrize("offset", [30, 1e4, 1e9])
+def test_noise_far_from_zero_keeps_its_digits(offset):
+    matrix = offset + np.random.default_rng(0).normal(size=(1000, 1000))
+    found, spectrum = decompose(Shifted(matrix), 5), np.linalg.svd(matrix, compute_uv=False)
+    assert found.route == "lanczos"
+    assert_allclose(found.s, spectrum[:5], rtol=1e-13, atol=2e-15 * spectrum[0])
+    assert np.abs(matrix.T @ found.u - found.v * found.s).max() < 1e-11 * spectrum[1] + 1e-14 * spectrum[0]
 
 
 def test_long_routes_report_progress():
@@ -92,7 +100,7 @@ def test_large_diagonal_matrices(spectrum):
 def test_a_flat_spectrum():
     matrix = np.random.default_rng(0).normal(size=(SIDE, SIDE))
     spectrum = np.sqrt(np.linalg.eigvalsh(matrix.T @ matrix)[::-1])
-    for k, route in ((20, "gram lanczos"), (200, "gram")):
+    for k, route in ((20, "lanczos"), (200, "gram")):
         assert decompose(Shifted(matrix), k).route == route
         check(matrix, k, spectrum)
 
