@@ -67,7 +67,8 @@ export function numberFields(scene, { name, label, value, entries }) {
   };
   const inputs = (entries ?? value).map((_, i) => {
     // A text field, because a number field drops the keys it does not know: 1/3 becomes 13.
-    const input = element("input", "fs-number");
+    // `size` is for browsers in which a field cannot grow with its text.
+    const input = Object.assign(element("input", "fs-number"), { size: 6 });
     input.ariaLabel = `${label || name} entry ${i + 1}`;
     const typeAlone = () => {
       const number = typedNumber(input.value);

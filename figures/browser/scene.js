@@ -17,7 +17,7 @@ const [SMALL_WIDTH, SMALL_HEIGHT] = [1280, 720];
 const [FIXED_LINES, GROWING_LINES] = [110, 120];
 const TITLE_PIXELS = 54;
 // A box to fill that is this large has a zoom of 1. Type gets no smaller than the least zoom unless the box is very low.
-const [BOX_WIDTH, BOX_HEIGHT] = [1070, 440];
+const [BOX_WIDTH, BOX_HEIGHT] = [940, 440];
 const [LEAST_ZOOM, LOWEST_BOX] = [0.7, 340];
 const PHONE = matchMedia("(max-width: 640px)");
 
