@@ -1,6 +1,7 @@
 """Tables on the page, each with its labelled CSV."""
 
 import html
+import math
 import re
 from collections.abc import Callable, Container
 from functools import partial
@@ -24,7 +25,7 @@ _MOST_LISTED = 5
 MOST_DOWNLOADED = 10_000_000
 # Other users' runs get a turn between batches.
 _BATCH_CELLS = 10_000
-_FORMULA_START = re.compile(r"\s*[-=+@]")
+_FORMULA_START = r"\s*[-=+@]"
 
 
 def show(
@@ -165,21 +166,25 @@ def as_csv(
 
 def _number_lines(values: Array, delimiter: str) -> list[str]:
     """Each row in the fewest digits that read back as the same numbers, with NA for a gap."""
-    cells, is_infinite = (values + 0.0).astype(object), np.isinf(values)
-    cells[is_infinite] = values[is_infinite].astype(str).tolist()
+    flat = values.ravel() + 0.0
+    cells = flat.tolist()
+    for at in np.flatnonzero(~np.isfinite(flat)).tolist():
+        cells[at] = "NA" if math.isnan(cells[at]) else str(cells[at])
     # msgspec finds those digits ten times faster than `repr`.
-    nested = msgspec.json.encode(cells.tolist()).decode()
-    if not np.isfinite(values).all():
-        nested = nested.replace("null", "NA").replace('"', "")
-    return nested[2:-2].replace(",", delimiter).split(f"]{delimiter}[")
+    listed = bytearray(msgspec.json.encode(cells)[1:-1].replace(b'"', b""))
+    letters, width = np.frombuffer(listed, np.uint8), values.shape[1]
+    commas = np.flatnonzero(letters == ord(","))
+    letters[commas] = ord(delimiter)
+    letters[commas[width - 1 :: width]] = ord("\n")
+    return listed.decode().split("\n")
 
 
 def _fields(labels: list[str], delimiter: str) -> list[str]:
-    """Labels as cells of a CSV: inert, and in quotes where they need them."""
-    if any(map(_FORMULA_START.match, labels)):
+    """Labels as cells of a CSV: inert, and in quotes where they need them. Most need neither."""
+    joined = "\0" + "\0".join(labels)
+    if re.search("\0" + _FORMULA_START, joined):
         inert = {label: _inert(label) for label in set(labels)}
         labels = [inert[label] for label in labels]
-    joined = "".join(labels)
     if marks := "".join(mark for mark in f'{delimiter}"\r\n' if mark in joined):
         has_mark = re.compile(f"[{re.escape(marks)}]").search
         return ['"' + label.replace('"', '""') + '"' if has_mark(label) else label for label in labels]
@@ -188,5 +193,5 @@ def _fields(labels: list[str], delimiter: str) -> list[str]:
 
 def _inert(label: str) -> str:
     """A spreadsheet runs a cell that starts like a formula; after an apostrophe it is text."""
-    is_formula = _FORMULA_START.match(label) and not re.fullmatch(r"[-+]?[\d.]+(e[-+]?\d+)?", label)
+    is_formula = re.match(_FORMULA_START, label) and not re.fullmatch(r"[-+]?[\d.]+(e[-+]?\d+)?", label)
     return f"'{label}" if is_formula else label
