@@ -1,14 +1,19 @@
-"""Files, which Fourspaces must work out and pandas is told the format of."""
+"""Files, which Fourspaces must work out and pandas is told the format of, and downloads."""
 
+import io
 import tempfile
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from numpy.testing import assert_allclose
+from sklearn.decomposition import PCA
 
-from fourspaces.core import read_samples, read_table
+from fourspaces.core import Table, pca, read_samples, read_table
+from fourspaces.core.table import Array
+from fourspaces.shell.tables import as_csv
 
 from .measure import recorded, versus, versus_heading
 
@@ -18,13 +23,18 @@ def run() -> None:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "table")
         _csv(path, (200_000, 50), 0.8)
+        _csv(path, (410_000, 13), 0.8)
         _csv(path, (200, 50_000), 2)
-        _csv(path, (37_000, 23), None, sep=";", decimal=",")
+        _csv(path, (37_000, 23), 0.8, sep=";", decimal=",")
+        _csv(path, (83_000, 71), 0.8, sep=";", decimal=",", lineterminator="\r\n")
         _long(path, 100, 10_000)
+        _long(path, 2_300, 430)
+        _counts(path, 60_000, 200)
         _labelled(20_000, 50).to_excel(path.with_suffix(".xlsx"))
         peer = partial(pd.read_excel, path.with_suffix(".xlsx"), engine="calamine", index_col=0)
         ours = partial(read_table, path.with_suffix(".xlsx"))
         versus("xlsx, 20,000 × 50", ours, {"pandas with calamine": peer}, 2, None, _agree)
+    _scores(1_000_000, 3)
 
 
 def _labelled(rows: int, columns: int) -> pd.DataFrame:
@@ -34,9 +44,11 @@ def _labelled(rows: int, columns: int) -> pd.DataFrame:
 
 def _csv(path: Path, shape: tuple[int, int], target: float | None, **form: Any) -> None:
     _labelled(*shape).to_csv(path, **form)
-    name = f"{path.stat().st_size / 1e6:.0f} MB CSV, {shape[0]:,} × {shape[1]:,}" + ", decimal commas" * bool(
-        form
-    )
+    name = f"{path.stat().st_size / 1e6:.0f} MB CSV, {shape[0]:,} × {shape[1]:,}"
+    if "decimal" in form:
+        name += ", decimal commas"
+    if form.pop("lineterminator", None):
+        name += ", Windows line ends"
     peers = {"pandas": partial(pd.read_csv, path, index_col=0, **form)}
     versus(name, partial(read_table, path), peers, target, None, _agree)
 
@@ -52,8 +64,47 @@ def _long(path: Path, samples: int, genes: int) -> None:
             .loc[wide.index, wide.columns]
         )
 
-    name = f"Long CSV of {wide.size:,} rows, spread out"
+    name = f"Long CSV of {wide.size:,} rows, spread out to {samples:,} × {genes:,}"
     versus(name, partial(read_samples, path), {"pandas": with_pandas}, None, None, _agree)
+
+
+def _counts(path: Path, genes: int, samples: int, k: int = 10) -> None:
+    """From a file with a row for each gene to the components of the 500 most variable normalised log counts."""
+    random = np.random.default_rng(1)
+    means = random.lognormal(2, 2.5, (genes, 1)) * random.uniform(0.5, 2, samples)
+    counts = random.poisson(means * np.exp(0.2 * recorded(genes, samples, offset=0)))
+    index = pd.Index([f"ENSG{gene:011}" for gene in range(genes)], name="gene")
+    pd.DataFrame(counts, index, [f"patient_{sample + 1}" for sample in range(samples)]).to_csv(path)
+
+    def ours() -> Array:
+        return pca(read_samples(path), k, normalise="median_ratio", log="1+x", top=500).scores
+
+    def with_pandas() -> Array:
+        frame: Any = pd.read_csv(path, index_col=0)
+        logs = np.log(frame[(frame > 0).all(axis=1)])
+        logged = np.log1p(frame / np.exp(logs.sub(logs.mean(axis=1), axis=0).median()))
+        return PCA(k, svd_solver="full").fit_transform(logged.loc[logged.var(axis=1).nlargest(500).index].T)
+
+    def agree(ours: Array, theirs: Array) -> None:
+        assert_allclose(np.abs(ours), np.abs(theirs), atol=1e-8)
+
+    name = f"CSV of counts, {genes:,} × {samples}, to normalised PCA"
+    versus(name, ours, {"pandas and scikit-learn": with_pandas}, 2, None, agree)
+
+
+def _scores(rows: int, components: int) -> None:
+    """As the PCA page saves them: with each row's name and group, and every digit."""
+    names, groups = [f"s{row}" for row in range(rows)], [f"group {row % 7}" for row in range(rows)]
+    columns = [f"PC{number + 1}" for number in range(components)]
+    table = Table(recorded(rows, components), names, columns, {"group": groups})
+    frame = table.to_frame()
+
+    def agree(ours: str, theirs: str) -> None:
+        a, b = (pd.read_csv(io.StringIO(text), float_precision="round_trip") for text in (ours, theirs))
+        pd.testing.assert_frame_equal(a, b, check_exact=True)
+
+    name = f"Scores of {rows:,} × {components}, written as CSV"
+    versus(name, partial(as_csv, table, leading=()), {"pandas": frame.to_csv}, 5, None, agree)
 
 
 def _agree(ours: Any, theirs: Any) -> None:
