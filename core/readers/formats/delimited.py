@@ -22,6 +22,7 @@ from ..tables.numerals import (
     read_numbers,
     reads_as_number,
     settled,
+    without_repeats,
 )
 from .cells import Cells, in_parallel, spans, split, with_line_feeds
 
@@ -52,14 +53,15 @@ def text_grid(data: bytes, separator: str | None = None, decimal: str | None = N
 
     def lookup(rows: Indices, columns: Indices) -> list[str]:
         present = columns < lengths[rows]
-        # Groups and keys repeat, so each different text is made once.
-        found = cells.take((first[rows] + columns)[present]).dictionary_encode()
-        distinct = found.dictionary.to_numpy(zero_copy_only=False)
-        untidy = matches(found.dictionary, r'^ | $|""|[^ -~]')
-        distinct[untidy] = [tidy(text.replace('""', '"')) for text in distinct[untidy]]
-        codes = np.full(len(rows), -1)
-        codes[present] = found.indices.to_numpy()
-        return np.append(distinct, np.array("", object)).take(codes).tolist()
+        found, codes = without_repeats(cells.take((first[rows] + columns)[present]))
+        texts = found.to_pylist()
+        for at in np.flatnonzero(matches(found, r'^ | $|""|[^ -~]')).tolist():
+            texts[at] = tidy(texts[at].replace('""', '"'))
+        if len(texts) == len(rows):
+            return texts
+        places = np.full(len(rows), len(texts))
+        places[present] = codes
+        return np.array([*texts, ""], object).take(places).tolist()
 
     doubt = None
     if mark.doubt:

@@ -25,8 +25,10 @@ def naming_column(texts: Mapping[Key, list[str]]) -> Key | None:
 def is_naming(column: list[str]) -> bool:
     """Whether most entries differ. The start is not enough: a long table lists every gene before it repeats one."""
     start = column[:10_000]
-    is_varied = 3 * len(set(map(str.casefold, start)) - {""}) > 2 * len(start)
-    return is_varied and (len(column) == len(start) or 3 * len(set(column)) > 2 * len(column))
+    if 3 * len(set(map(str.casefold, start)) - {""}) <= 2 * len(start):
+        return False
+    enough = 2 * len(column) // 3 + 1
+    return len(column) == len(start) or any(len(set(part)) >= enough for part in (column[:enough], column))
 
 
 def merge_case_variants(column: list[str], decisions: list[Decision]) -> list[str]:

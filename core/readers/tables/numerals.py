@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from ...decisions import Decision, Kind, decide
 from ...errors import Question
-from ...table import Array, Mask
+from ...table import Array, Indices, Mask
 from ..typed.expressions import DECIMAL
 from . import quantities
 from .grid import EMPTY, MISSING, NUMBER, WORD, Grid, Kinds
@@ -21,6 +21,7 @@ _MISSING = (
 # Digits with signs and marks around them: the only words worth a closer look.
 _NUMBER_LIKE = r"(?i)^([^\pL:/]*\p{Nd}[^\pL:/]*([ed][-+−]?[0-9]+)?|[-+−]?(inf|infinity|∞))$"
 _LONGEST_NUMBER = 100
+_PROBED = 2_000
 # Kinds that last until `settled`: a number with a % sign; `Na` or `Nd`, an element or a gap; a word like `<2`.
 _PERCENT, _ELEMENT, _QUALIFIED = WORD + 1, WORD + 2, WORD + 3
 # Of a cell that is no number. The first that fits is taken.
@@ -40,6 +41,17 @@ class Mark:
 
 def matches(cells: pa.Array, pattern: str) -> Mask:
     return pc.match_substring_regex(cells, pattern).to_numpy(zero_copy_only=False)
+
+
+def without_repeats(cells: pa.Array) -> tuple[pa.Array, Indices]:
+    """Texts in order of appearance, and each cell's position among them. Rare repeats may be left in."""
+    if len(cells) > 4 * _PROBED:
+        # Groups and keys repeat, but row names would be hashed for nothing.
+        probe = cells.take(np.random.default_rng(0).choice(len(cells), _PROBED, replace=False))
+        if len(probe.unique()) == _PROBED:
+            return cells, np.arange(len(cells))
+    encoded = cells.dictionary_encode()
+    return encoded.dictionary, encoded.indices.to_numpy()
 
 
 def plain_number(decimal: str) -> str:
@@ -90,8 +102,8 @@ def ambiguous_comma(cell: str) -> Question:
 
 def read_numbers(cells: pa.Array, decimal: str, met: dict[Kind, Decision]) -> tuple[Array, Kinds]:
     """Each cell's number and its kind for `settled`. `met` gains a decision for each unusual form."""
-    distinct = cells.dictionary_encode()
-    texts, codes = pc.utf8_trim_whitespace(distinct.dictionary), distinct.indices.to_numpy()
+    texts, codes = without_repeats(cells)
+    texts = pc.utf8_trim_whitespace(texts)
     numbers, kinds = np.full(len(texts), np.nan), np.full(len(texts), WORD, np.uint8)
     # Most of these cells are labels, which one pass tells from all the rest.
     rest = np.flatnonzero(matches(texts, f"{plain_number(decimal)}|{_SPECIAL}"))
