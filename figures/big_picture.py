@@ -96,7 +96,7 @@ def _turned(spaces: Subspaces, marks: list[Mark], is_upright: bool) -> Scene:
     moved = []
     for mark in frame + marks:
         points: dict[str, Any] = {
-            name: placed(value) for name, value in vars(mark).items() if name in _POINTS
+            name: placed(value) for name, value in vars(mark).items() if name in _POINTS and value is not None
         }
         moved.append(replace(mark, **points))
     return Scene("big-picture", [Pane(drawing, moved)], 620 if is_upright else 470)

@@ -65,13 +65,17 @@ class Dots:
 
 @dataclass(frozen=True)
 class Label:
-    """Text beside a point, moved clear of other labels. An `optional` one is left out where there is no room."""
+    """Text beside a point, moved clear of other labels. An `optional` one is left out where there is no room.
+
+    If the point is outside the picture, the text stands where the way to it from `tail` leaves the picture.
+    """
 
     at: Value
     label: str | Live
     colour: str = INK
     size: float = 16
     optional: bool = False
+    tail: Value | None = None
 
 
 @dataclass(frozen=True)

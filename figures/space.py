@@ -249,4 +249,4 @@ def flat_through(point: Live, basis: Array, radius: float, colour: str, name: st
     flat = Curves(
         point + 4 * radius * corners[None], colour, "dash", 2, fill=0.12 * (not is_line), clip=radius
     )
-    return [flat, Label(point - 0.45 * radius * basis[:, 0], name, colour)]
+    return [flat, Label(point - 0.45 * radius * basis[:, 0], name, colour, tail=point)]

@@ -41,7 +41,7 @@ function candidates({ at, away, label, size, optional }, area, font) {
   );
 }
 
-// An arrow that leaves the picture is named where it leaves.
+// An arrow or line that leaves the picture is named where it leaves.
 function atEdge(label, { x, y, width, height }) {
   const { at, tail } = label;
   const edge = [within(at[0], x, x + width), within(at[1], y, y + height)];

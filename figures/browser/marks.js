@@ -42,8 +42,8 @@ export const MARKS = {
   Label(mark, value, project, { labels }) {
     const point = value(mark.at);
     const at = project(point);
-    const label = value(mark.label);
-    if (label) labels.push({ ...mark, label, at, away: subtract(at, project(point.map(() => 0))) });
+    const [label, tail] = [value(mark.label), mark.tail && project(value(mark.tail))];
+    if (label) labels.push({ ...mark, label, at, tail, away: subtract(at, project(point.map(() => 0))) });
     return [];
   },
   Text(mark, value, project, { theme }) {
