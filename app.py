@@ -16,10 +16,9 @@ from fourspaces.shell import assets, housekeeping
 
 def main() -> None:
     layout = housekeeping.load_app()
-    pages = {
-        path: st.Page(layout.body(path), title=title, url_path=path, default=path == "subspaces")
-        for path, title in layout.PAGES.items()
-    }
+    from fourspaces.shell import rendering
+
+    pages = rendering.pages()
     layout.run(pages, st.navigation(list(pages.values()), position="top"))
 
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import app  # noqa: F401 (it names this folder `fourspaces`)
-from fourspaces.shell.layout import PAGES
+from fourspaces.shell.rendering import PAGES
 from fourspaces.shell.settings import Setting, declared
 
 MANUAL = Path(__file__).with_name("links.md")

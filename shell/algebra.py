@@ -28,9 +28,7 @@ def premise(dataset: Dataset) -> str:
 def remark(dataset: Dataset) -> str:
     """Which of several matrices is analysed, and that a letter is a parameter, since it may be a typo."""
     script = algebra_of(dataset)
-    sentences = [
-        f"The letter {letter} is a parameter, with a slider in the sidebar." for letter in values_of(dataset)
-    ]
+    sentences = [f"The letter {letter} is a parameter, which you can slide." for letter in values_of(dataset)]
     if script and len(script.statements) > 1 and script.statements[-1].name != "A":
         last = shorten(" ".join(script.statements[-1].text.split()))
         sentences.append(f"The matrix on this page is your last line, {last}.")

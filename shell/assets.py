@@ -22,7 +22,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from . import housekeeping, internals, plotly_bundle
 
 _ROOT = Path(__file__).parents[1]
-# The browser starts on the figures' scripts while it still waits for Streamlit's. mount.js takes the promise.
+# The browser starts on the figures' scripts while it still waits for Streamlit's. The components take the promise.
 _HEAD = """<title>Fourspaces</title>
 <script>
 window.fourspaces = Promise.all([

@@ -11,6 +11,7 @@ import streamlit as st
 from fourspaces.core.phrases import counted, shorten
 
 from . import text
+from .session import Tab, session
 from .settings import Choice, K, N, Names, Number, Setting, Several, Span, Switch, Text
 
 _MOST_LISTED = 60
@@ -102,6 +103,7 @@ def tabs(setting: Choice[str], panels: Mapping[str, Callable[[], object]]) -> No
     keys = {title: key for key, title in titles.items()}
     value = setting.given(options=titles).get()
     boxes = st.tabs(list(keys), **_wire(setting, titles[value], titles, keys.__getitem__))
+    session().shown.tab = Tab(titles[value], len(session().shown.content))
     with boxes[list(titles).index(value)], text.input_errors():
         panels[value]()
 

@@ -1,5 +1,6 @@
 """Share links: a typed matrix or an example, and the page's settings. See docs/links.md."""
 
+import re
 from collections.abc import Mapping
 from urllib.parse import quote, urlencode
 
@@ -9,12 +10,15 @@ from . import settings
 from .algebra import algebra_of, values_of
 from .dataset import Dataset, Unreadable
 from .editing import bare_entries
+from .lessons.tour import TOUR
 from .origins import Builtin, Typed
 from .session import session
 from .tables import as_csv
 
 # Servers and chat programs cut addresses much longer than this.
 _MAX_LENGTH = 8_000
+# The parameters that say how a view or a lesson is played, and not what it holds.
+PLAYING = ("lesson", "lesson-step", "present", "part")
 
 
 class NoLink(InputError):
@@ -63,6 +67,46 @@ def query_of(dataset: Dataset) -> str:
     if len(query) > _MAX_LENGTH:
         raise NoLink("This matrix is too long for a link.")
     return query
+
+
+def open_playing(given: Mapping[str, str]) -> None:
+    """Follow those of `PLAYING` that a link has."""
+    state = session()
+    state.is_presenting = given.get("present", "").lower() in ("1", "true")
+    state.part = "tab" if given.get("part") == "tab" else "picture"
+    if "lesson" not in given:
+        return
+    name, step = given["lesson"].strip().lower(), given.get("lesson-step", "")
+    state.next_page = "lesson"
+    if name != TOUR.id and not state.workspace.find_lesson(name):
+        state.is_presenting = False
+        state.refuse(
+            "The link's lesson is not in this browser. Open the .fourspaces file that it was saved in."
+        )
+        return
+    state.open_lesson(name)
+    state.step = int(step) - 1 if re.fullmatch("[0-9]{1,4}", step) else 0
+
+
+def with_playing(query: str) -> str:
+    """`query` with the tab's place in a lesson or a presentation, so that a reload comes back to it."""
+    state = session()
+    given = _place_in_lesson() if state.page == "lesson" else {}
+    if state.is_presenting:
+        given |= {"present": "1"} | ({"part": "tab"} if state.part == "tab" and not given else {})
+    return f"{query}{'&' if query else '?'}{urlencode(given, safe='@')}" if given else query
+
+
+def of_lesson() -> str:
+    """The link to the step on show, from `?` on."""
+    if session().lesson != TOUR.id:
+        raise NoLink("Your own lesson has no link. Pass it on as a workspace or an interactive page.")
+    return f"?{urlencode(_place_in_lesson())}"
+
+
+def _place_in_lesson() -> dict[str, str]:
+    state = session()
+    return {"lesson": state.lesson or TOUR.id} | ({"lesson-step": str(state.step + 1)} if state.step else {})
 
 
 def _is_same_view(old: Dataset, new: Dataset) -> bool:

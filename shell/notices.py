@@ -23,7 +23,8 @@ def refusals(dataset: Dataset) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         with st.container(gap="xxsmall"):
             for notice in state.notices:
-                still = f" This page shows {dataset.title}." if notice is state.notices[-1] else ""
+                is_last = notice is state.notices[-1] and state.page != "lesson"
+                still = f" This page shows {dataset.title}." if is_last else ""
                 text.problem(notice.text + still)
         if pasted := state.notices[0].pasted:
             st.button(
@@ -82,10 +83,9 @@ def _sheet_buttons(sheet: Dataset) -> None:
         st.button(label, on_click=sample_sheets.attach, args=(dataset, sheet))
 
 
-def decisions(dataset: Dataset) -> None:
-    """What was taken from the table, and what the reader decided that bears on the numbers."""
-    state = session()
-    made = state.shown.decisions
+def decided(dataset: Dataset) -> list[str]:
+    """Sentences on what was taken from the table, and what the reader decided that bears on the numbers."""
+    made = session().shown.decisions
     with suppress(Unreadable):
         if made is None:
             summary = dataset.reading.summary
@@ -94,13 +94,15 @@ def decisions(dataset: Dataset) -> None:
         if dataset.is_image or (not dataset.is_file and dataset.is_plain):
             made = [decision for decision in made if decision.kind not in _SUMMARIES]
     sentences = [decision.sentence for decision in made or () if decision.changes_numbers]
+    if len(sentences) > _MOST_DECISIONS + 1:
+        return [*sentences[:_MOST_DECISIONS], f"There are {len(sentences) - _MOST_DECISIONS} more notes."]
+    return sentences
+
+
+def decisions(dataset: Dataset) -> None:
+    state, sentences = session(), decided(dataset)
     if not sentences:
         return
-    if len(sentences) > _MOST_DECISIONS + 1:
-        sentences = [
-            *sentences[:_MOST_DECISIONS],
-            f"There are {len(sentences) - _MOST_DECISIONS} more notes.",
-        ]
     with st.container(horizontal=True, vertical_alignment="center", wrap=False, key="taken"):
         with st.container():
             text.note(" ".join(sentences))
@@ -112,4 +114,4 @@ def decisions(dataset: Dataset) -> None:
 
 
 def _remove_button(dataset: Dataset) -> None:
-    st.button("Remove it", on_click=session().workspace.remove, args=(dataset,))
+    st.button("Remove it", on_click=session().remove, args=(dataset,))

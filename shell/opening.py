@@ -41,6 +41,21 @@ def open_files(files: Iterable[tuple[str, IO[bytes]]]) -> None:
         state.notices = notices
 
 
+def open_lessons(files: Iterable[tuple[str, IO[bytes]]]) -> None:
+    """`open_files` on the Lesson page, which stays on show if they bring a lesson or a file that it lacks."""
+    state, files = session(), list(files)
+    if not files:
+        return
+    before = state.workspace.lesson
+    open_files(files)
+    lesson = state.workspace.lesson
+    is_for_lesson = lesson and state.picked and lesson.first_step_with(state.picked.origin)
+    if lesson is not before or is_for_lesson:
+        state.next_page = None
+    elif not state.notices:
+        state.next_page = state.next_page or "data"
+
+
 def open_start_file() -> None:
     """Give a workspace, once, the file that the `fourspaces` command was started with."""
     state, path = session(), os.environ.get("FOURSPACES_FILE")
@@ -83,4 +98,6 @@ def _open_saved(file: IO[bytes]) -> list[Dataset]:
     saving.pin_items(saved, files)
     shown = saving.merge(saved, files, state.workspace)
     state.next_page = saved.page
+    if saved.lessons and state.workspace.lesson:
+        state.open_lesson(state.workspace.lesson.id)
     return [shown] if shown else []

@@ -1,10 +1,10 @@
 """The slider for a typed matrix's free letter, with the values that drop the rank marked."""
 
 import math
+from dataclasses import dataclass, replace
 from decimal import Decimal
 
 import streamlit as st
-from msgspec.structs import replace
 
 from fourspaces.core import InputError, parse_cells
 from fourspaces.core.readers.typed.parameter import rank_drops
@@ -21,43 +21,81 @@ from .session import session
 _LEAST_REACH = 4
 
 
-def control(dataset: Dataset) -> None:
+@dataclass(frozen=True)
+class Stops:
+    """The values that a letter slides through, as entries. `drops` are those that drop the rank, with their numbers.
+
+    `remark` says why there are none.
+    """
+
+    letter: str
+    values: list[str]
+    drops: dict[str, float]
+    remark: str
+    value: str
+
+    @property
+    def place(self) -> int:
+        return self.values.index(self.value)
+
+    @property
+    def drop_places(self) -> list[int]:
+        return [place for place, value in enumerate(self.values) if _float(value) in self.drops.values()]
+
+    def thinned(self, most: int) -> "Stops":
+        """At most that many round ones, with the drops and the present value among them."""
+        return replace(self, values=_stops(self.value, self.drops, most))
+
+
+def stops_of(dataset: Dataset) -> Stops | None:
+    """None unless the matrix has a free letter."""
     origin = dataset.origin
     if not isinstance(origin, Typed) or not origin.letter:
-        return
-    letter, drops, remark = text.plain(origin.letter), {}, "No value drops the rank."
+        return None
+    drops, remark = {}, "No value drops the rank."
     try:
         if script := algebra_of(dataset):
             drops = {root.text: float(root.value) for root in dataset.cached(rank_drops, script)}
     except InputError as error:
         remark = str(error)
+    return Stops(origin.letter, _stops(origin.value, drops), drops, remark, origin.value)
+
+
+def set_value(dataset: Dataset, entry: str) -> None:
+    if isinstance(dataset.origin, Typed):
+        dataset.origin = Typed(dataset.origin.text, dataset.origin.letter, entry)
+
+
+def control(dataset: Dataset) -> None:
+    if not (stops := stops_of(dataset)):
+        return
+    letter, drops = text.plain(stops.letter), stops.drops
 
     def store(value: str | None) -> None:
         try:
-            if value and isinstance(dataset.origin, Typed):
-                dataset.origin = replace(dataset.origin, value=value if value in drops else _entry(value))
+            if value:
+                set_value(dataset, value if value in drops else _entry(value))
                 session().notices = []
         except InputError as error:
             session().refuse(str(error))
 
-    stops = _stops(origin.value, drops)
     with st.container(border=True, gap="xxsmall"):
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             st.markdown(f"**{letter} =**", width="content")
-            wiring = controls.tie("letter-value", origin.value, store)
+            wiring = controls.tie("letter-value", stops.value, store)
             st.text_input(f"Value of {letter}", label_visibility="collapsed", **wiring)
         st.select_slider(
             f"Slide {letter}",
-            stops,
+            stops.values,
             format_func=lambda value: text.plain(typeset(value)),
             label_visibility="collapsed",
-            **controls.tie("letter-slider", origin.value, store, stops),
+            **controls.tie("letter-slider", stops.value, store, stops.values),
         )
         if not drops:
-            text.aside(remark)
+            text.aside(stops.remark)
             return
-        _marks([stops.index(stop) / (len(stops) - 1) for stop in stops if _float(stop) in drops.values()])
-        chosen = next((drop for drop, at in drops.items() if at == _float(origin.value)), None)
+        _marks([place / (len(stops.values) - 1) for place in stops.drop_places])
+        chosen = next((drop for drop, at in drops.items() if at == _float(stops.value)), None)
         wiring = controls.tie("letter-drop", chosen, store, drops)
         st.pills("The rank drops at", list(drops), format_func=typeset, **wiring)
 
@@ -74,11 +112,11 @@ def _float(entry: str) -> float:
         return 0
 
 
-def _stops(value: str, drops: dict[str, float]) -> list[str]:
-    """Round numbers on both sides of 0, with the critical values and the present one among them."""
+def _stops(value: str, drops: dict[str, float], most: int = 201) -> list[str]:
+    """At most that many round numbers on both sides of 0, and the critical values and the present one."""
     reach = min(max([_LEAST_REACH, *map(abs, drops.values())]), 1e300) * 1.25
-    step = Decimal(10) ** math.floor(math.log10(reach / 2.5) - 1)
-    step *= 5 if reach > 100 * step else 1
+    unit = Decimal(10) ** math.floor(math.log10(reach / 2.5) - 1)
+    step = next(unit * size for size in (1, 5, 10, 20, 50) if 2 * reach <= (most - 1) * float(unit * size))
     count = math.ceil(reach / float(step))
     stops = {float(k * step): f"{(k * step).normalize():f}" for k in range(-count, count + 1)}
     stops |= {at: drop for drop, at in drops.items()} | {_float(value): value}

@@ -1,38 +1,42 @@
-"""An example's question, to predict before the answer is revealed."""
+"""An example's question, asked as a lesson's step asks its own."""
 
 import streamlit as st
 
-from fourspaces.figures import latex
-
 from . import controls, text
 from .dataset import Dataset
+from .lessons import player
+from .lessons.authoring import step_on_show
+from .session import session
 from .settings import Scope, Switch
 
 ASK = Switch(
-    "ask", "Ask before showing", about="hides an example's picture behind its question", scope=Scope.WORKSPACE
+    "ask",
+    "Ask its question first",
+    about="hides an example's picture behind its question",
+    scope=Scope.WORKSPACE,
 )
 
 
-def sidebar(dataset: Dataset) -> None:
-    if not dataset.example:
-        return
-    with st.container(border=True):
-        st.markdown(f"**Predict.** {text.plain(dataset.example.question)}")
-        with st.expander("Answer", type="compact", key=f"answer-{dataset.id}"):
-            st.markdown(text.plain(dataset.example.answer))
-        controls.toggle(ASK, help="Hides each example's picture until you reveal it.")
+def toggle(dataset: Dataset) -> None:
+    if dataset.example:
+        controls.toggle(
+            ASK, help="Each example has a question to predict. The picture waits until you reveal it."
+        )
 
 
 def holds_back(dataset: Dataset) -> bool:
-    """Show the question in place of the page, if the teacher wants that and has not revealed it yet."""
+    """Show an example's question in place of the page, if the user wants that and has not revealed it yet."""
+    state = session()
     if not dataset.example or not ASK.get():
-        st.session_state.pop("revealed", None)
+        state.revealed = None
         return False
-    if st.session_state.get("revealed") == dataset.id:
+    if state.revealed == dataset.id:
         st.success(text.plain(f"{dataset.example.question} {dataset.example.answer}"))
         return False
-    if dataset.table.entries:
-        st.latex(rf"\LARGE A = {latex.of_table(dataset.table)}")
-    st.header(text.plain(dataset.example.question), anchor=False)
-    st.button("Reveal", type="primary", on_click=st.session_state.update, kwargs={"revealed": dataset.id})
+    player.ask(player.Show("question", dataset.id, [step_on_show()], 0, note_reveal))
     return True
+
+
+def note_reveal(place: player.Place) -> None:
+    if place.is_revealed and not place.index:
+        session().revealed = session().dataset.id

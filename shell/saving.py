@@ -1,70 +1,51 @@
 """The `.fourspaces` file: a zip archive of `workspace.json` and the opened files. See docs/workspace.md."""
 
 import io
-import json
 import math
-import re
 import zipfile
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from typing import IO, Annotated
+from typing import IO
 
 import msgspec
-from msgspec import Meta, Struct
+from msgspec import Struct
 
-from fourspaces.core import Choices, InputError
+from fourspaces.core import InputError
 from fourspaces.core.limits import MAX_FILE_BYTES
 from fourspaces.core.readers.formats.stored import unpacking
 from fourspaces.core.readers.isolated import IsolatedSource
-from fourspaces.core.readers.samples.reading import AS_WRITTEN
-from fourspaces.core.spikes.arrangement import Arrangement
 
 from .dataset import Dataset, new_id
-from .origins import File, Origin
+from .lessons.lesson import Lesson
+from .origins import File
+from .records import Record, renumber
 from .workspace import Workspace
 
-VERSION = 2
-_ID = "@[0-9a-f]{12}"
+VERSION = 3
 _INDEX = "workspace.json"
 _MOST_INDEX_BYTES = 100 * 2**20
-# Longer typed text is not copied to the browser on every run.
-_MOST_IN_A_BROWSER = 20_000
 
 
 class _Version(Struct):
     version: int
 
 
-class SavedDataset(Struct):
-    id: Annotated[str, Meta(pattern=f"^{_ID}$")]
-    origin: Origin
-    item: str | None
-    choices: Choices
-    settings: dict[str, dict[str, str]]
-    # Version 1 has none of these, and guessed no roles.
-    answers: dict[str, str] = msgspec.field(default_factory=AS_WRITTEN.copy)
-    sheet: str | None = None
-    arrangement: Arrangement = msgspec.field(default_factory=Arrangement)
-
-    def __post_init__(self) -> None:
-        if not all(isinstance(side, str | None) for side in (self.choices.rows, self.choices.columns)):
-            raise InputError("Rows and columns are stored as text.")
-
-
 class Saved(Struct):
-    """`workspace.json`. `shown` is the id of the dataset that was on `page`."""
+    """`workspace.json`. `shown` is the id of the dataset that was on `page`, and `lesson` that of the latest lesson."""
 
     version: int
     page: str
     shown: str | None
     settings: dict[str, str]
-    datasets: list[SavedDataset]
+    datasets: list[Record]
+    lessons: list[Lesson] = []
+    lesson: str | None = None
 
 
 def to_bytes(workspace: Workspace, page: str, shown: Dataset) -> bytes:
     """The whole workspace as a file, with `shown` even if it is only a page's example."""
     datasets = list(dict.fromkeys([*workspace.datasets, shown]))
-    saved = Saved(VERSION, page, shown.id, workspace.settings, list(map(_record, datasets)))
+    saved = _saved(workspace, page, shown, list(map(Record.of, datasets)), workspace.lessons)
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w") as archive:
         archive.writestr(_INDEX, msgspec.json.format(msgspec.json.encode(saved)))
@@ -106,13 +87,9 @@ def from_file(file: IO[bytes], admit: Callable[[int], None]) -> tuple[Saved, dic
 
 def for_browser(workspace: Workspace) -> str:
     """The workspace without its files, which the browser keeps in case the server loses it."""
-    records = list(map(_record, workspace.datasets))
-    for record, dataset in zip(records, workspace.datasets, strict=True):
-        is_short = len(msgspec.json.encode(record.origin)) <= _MOST_IN_A_BROWSER
-        if not dataset.is_file and (dataset.is_private or not is_short):
-            record.origin = File(dataset.name, 0, 0, is_pasted=True)
-    latest = workspace.latest.id if workspace.latest else None
-    return msgspec.json.encode(Saved(VERSION, "", latest, workspace.settings, records)).decode()
+    records = [Record.of(dataset).for_browser() for dataset in workspace.datasets]
+    lessons = [lesson.for_browser() for lesson in workspace.lessons]
+    return msgspec.json.encode(_saved(workspace, "", workspace.latest, records, lessons)).decode()
 
 
 def decode(text: bytes | str) -> Saved:
@@ -156,56 +133,39 @@ def pin_items(saved: Saved, files: Mapping[str, bytes]) -> None:
 
 
 def merge(saved: Saved, files: Mapping[str, bytes], workspace: Workspace) -> Dataset | None:
-    """Add the saved datasets, and give the one that was shown. One that has changed since is added as a copy."""
-    present = {_content(_record(dataset)): dataset.id for dataset in workspace.datasets}
+    """Add all that was saved, and give the dataset that was shown. What has changed since becomes a copy."""
+    present = {Record.of(dataset).content: dataset.id for dataset in workspace.datasets}
     ids = {
-        one.id: present.get(_content(one)) or new_id()
+        one.id: present.get(one.content) or new_id()
         for one in saved.datasets
-        if _content(one) in present or workspace.find(one.id)
+        if one.content in present or workspace.find(one.id)
     }
-
-    def renumbered(text: str) -> str:
-        return re.sub(_ID, lambda found: ids.get(found[0], found[0]), text)
-
     for record in saved.datasets:
-        settings = {
-            page: {name: renumbered(text) for name, text in named.items()}
-            for page, named in record.settings.items()
-        }
-        dataset = workspace.find(renumbered(record.id)) or Dataset(
-            record.origin,
-            None,
-            record.item,
-            record.choices.keywords(),
-            settings,
-            renumbered(record.id),
-            record.answers,
-            arrangement=record.arrangement,
-        )
+        dataset = workspace.find(renumber(ids, record.id)) or record.dataset(ids)
         if dataset.is_gone:
             dataset.data = files.get(record.id)
         workspace.add(dataset)
     for record in saved.datasets:
-        if record.sheet and (described := workspace.find(renumbered(record.id))):
-            described.sheet = workspace.find(renumbered(record.sheet))
+        if record.sheet and (described := workspace.find(renumber(ids, record.id))):
+            described.sheet = workspace.find(renumber(ids, record.sheet))
     workspace.settings = dict(saved.settings)
-    return workspace.find(renumbered(saved.shown or ""))
+    lessons = {lesson.id: _merge_lesson(lesson, workspace) for lesson in saved.lessons}
+    workspace.lesson = lessons.get(saved.lesson or "", workspace.lesson)
+    return workspace.find(renumber(ids, saved.shown or ""))
 
 
-def _record(dataset: Dataset) -> SavedDataset:
-    settings = {page: dict(named) for page, named in list(dataset.settings.items()) if named}
-    return SavedDataset(
-        dataset.id,
-        dataset.origin,
-        dataset.item,
-        Choices(**dataset.choices),
-        settings,
-        dataset.answers,
-        dataset.sheet.id if dataset.sheet else None,
-        dataset.arrangement,
-    )
+def _merge_lesson(lesson: Lesson, workspace: Workspace) -> Lesson:
+    for old in workspace.lessons:
+        # The browser's copy of it lacks private numbers, which the saved one brings back.
+        if msgspec.structs.replace(old, id=lesson.id) in (lesson, lesson.for_browser()):
+            old.steps = lesson.steps
+            return old
+    is_taken = workspace.find_lesson(lesson.id) is not None
+    return workspace.add_lesson(msgspec.structs.replace(lesson, id=new_id()) if is_taken else lesson)
 
 
-def _content(record: SavedDataset) -> str:
-    """All but its id, as text that is equal for equal datasets."""
-    return json.dumps(msgspec.to_builtins(msgspec.structs.replace(record, id="")), sort_keys=True)
+def _saved(
+    workspace: Workspace, page: str, shown: Dataset | None, records: list[Record], lessons: list[Lesson]
+) -> Saved:
+    shown_id, lesson_id = (one.id if one else None for one in (shown, workspace.lesson))
+    return Saved(VERSION, page, shown_id, workspace.settings, records, lessons, lesson_id)

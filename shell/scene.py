@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,7 @@ from fourspaces.core.table import Array, finite_table
 from fourspaces.figures.scene import Scene, charts
 from fourspaces.figures.style import Figure
 
-from . import assets, settings
+from . import components, settings
 from .session import session
 
 
@@ -49,44 +50,56 @@ def show(
         f"camera{index}" for index, pane in enumerate(scene.panes, 1) if "scene" in pane.figure["layout"]
     ]
     eyes = {camera: settings.CAMERA.given(name=f"{scene.name}-{camera}").get() for camera in solid}
-    scene = replace(scene, cameras={camera: eye.tolist() for camera, eye in eyes.items() if eye.any()})
+    cameras = {camera: eye.tolist() for camera, eye in eyes.items() if eye.any()}
+    scene = replace(scene, cameras=cameras, description=state.shown.claim)
     state.shown.content.append(scene)
-    # Tells the browser that this scene answers its last message, and why a typed entry was refused.
-    reply = st.session_state.setdefault(f"{key}-reply", {})
+    receive = state.shown.receivers[scene.name] = partial(_receive, on_pick, on_move or {})
+    reply = reply_for(key)
 
-    def receive() -> None:
+    def on_message() -> None:
         # A message can arrive after its scene has left the page.
         message = st.session_state.get(key, {}).get("message") or {}
-        if message.get("owner") != state.dataset.id:
-            return
-        reply.update(stamp=message.get("stamp"), problem="")
-        for name, value in message.get("settings", {}).items():
-            if isinstance(value, dict):
-                move, reply["problem"] = _move(value)
-                if move is None:
-                    continue
-                if on_move and name in on_move:
-                    on_move[name](move)
-                    continue
-                value = move.point.tolist()
-            if setting := settings.find(state.page, name):
-                setting.set(value)
-        if on_pick and ("lasso" in message or "clicked" in message):
-            on_pick(message)
+        if message.get("owner") == state.dataset.id:
+            reply.update(receive(message))
 
-    # Plotly puts its styles in the document, where a shadow root would not see them.
-    mount = st.components.v2.component("scene", js=assets.source("mount.js"), isolate_styles=False)
     data = {
-        "assets": assets.folder_url(),
         "owner": state.dataset.id,
         "scene": scene.to_json(),
         "reply": reply,
     }
-    mount(key=key, data=data, on_message_change=receive)
+    components.mount("scene", key=key, data=data, on_message_change=on_message)
 
 
 def show_charts(name: str, *figures: Figure, height: int = 360) -> None:
     show(charts(name, *figures, height=height))
+
+
+def reply_for(key: str) -> dict[str, Any]:
+    """What tells the browser that a scene answers its last message, and why a typed entry was refused."""
+    return st.session_state.setdefault(f"{key}-reply", {})
+
+
+def _receive(
+    on_pick: Callable[[dict[str, Any]], None] | None,
+    on_move: Mapping[str, Callable[[Move], None]],
+    message: dict[str, Any],
+) -> dict[str, Any]:
+    """Act on a scene's message, and give the reply."""
+    problem = ""
+    for name, value in message.get("settings", {}).items():
+        if isinstance(value, dict):
+            move, problem = _move(value)
+            if move is None:
+                continue
+            if name in on_move:
+                on_move[name](move)
+                continue
+            value = move.point.tolist()
+        if setting := settings.find(session().page, name):
+            setting.set(value)
+    if on_pick and ("lasso" in message or "clicked" in message):
+        on_pick(message)
+    return {"stamp": message.get("stamp"), "problem": problem}
 
 
 def _move(sent: dict[str, Any]) -> tuple[Move | None, str]:

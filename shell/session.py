@@ -4,14 +4,15 @@ import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import Any, TypeAlias
 
 import streamlit as st
 
-from fourspaces.core import Decision, Table
-from fourspaces.core.examples import Example
+from fourspaces.core import Decision
 from fourspaces.figures import Scene
 
 from .dataset import Dataset
+from .lessons.lesson import Lesson, Part, Step, View
 from .origins import Builtin
 from .workspace import Workspace
 
@@ -33,20 +34,51 @@ class Notice:
     pasted: str | None = None
 
 
+@dataclass(frozen=True)
+class Finding:
+    """A page's headline and the smaller line under it, as HTML."""
+
+    line: str = ""
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Tab:
+    """The open tab, whose content begins at `start` in that of the page."""
+
+    title: str
+    start: int
+
+
+# A function gives HTML that is worked out only for a download, so it must not call streamlit.
+Content: TypeAlias = str | Formula | Callable[[], str]
+# Takes a message from a scene in the browser, and gives the reply.
+Receiver: TypeAlias = Callable[[dict[str, Any]], dict[str, Any]]
+
+
 @dataclass
 class Shown:
-    """What this run has put on the page: the makings of its report."""
+    """What this run has put on the page, for presenting it or saving it as an interactive page.
 
-    # Kept here because another tab may change the dataset before the report is asked for.
-    title: str = ""
-    example: Example | None = None
-    typed: Table | None = None
-    # Those behind the numbers on show, where a page analyses something else than the dataset's matrix.
+    Attributes:
+        claim: the latest headline of the page or its tab, as plain text. It describes the next figure.
+        decisions: those behind the numbers, where a page analyses something else than the dataset's matrix.
+        reading: their sentences.
+        extras: what the page's other tabs add to a saved page.
+        receivers: by the name of their scene.
+        lesson: what is saved as an interactive page.
+    """
+
+    finding: Finding = Finding()
+    claim: str = ""
     decisions: list[Decision] | None = None
+    reading: str = ""
     settings: dict[str, str] = field(default_factory=dict)
-    # A function's parts are worked out only when the report is downloaded, so it must not call streamlit.
-    content: list[str | Scene | Formula | Callable[[], str]] = field(default_factory=list)
+    content: list[Content | Scene] = field(default_factory=list)
+    tab: Tab | None = None
     extras: list[Callable[[], list[str | Scene]]] = field(default_factory=list)
+    receivers: dict[str, Receiver] = field(default_factory=dict)
+    lesson: Lesson | None = None
 
 
 @dataclass
@@ -56,6 +88,12 @@ class Session:
     picked: None until the user picks a dataset or changes a setting. Till then each page has its own example.
     dataset, page: those of the latest run. A control's callback acts on these, even if it also picks another.
     next_page: a page to go on to.
+    lesson, step: the id of the lesson on the Lesson page, and the step from 0.
+    removed_step: its lesson's id, its place and itself, until it is put back.
+    last_view: that of the last page before the Lesson page.
+    part: of a view that is presented or embedded.
+    revealed: the id of the example whose question has been answered.
+    stamp: of the player's last message. Until it comes back, the browser keeps to its own place.
     """
 
     key: str = ""
@@ -66,6 +104,15 @@ class Session:
     pages: dict[str, st.Page] = field(default_factory=dict)
     next_page: str | None = None
     notices: list[Notice] = field(default_factory=list)
+    lesson: str | None = None
+    step: int = 0
+    removed_step: tuple[str, int, Step] | None = None
+    last_view: View | None = None
+    is_presenting: bool = False
+    is_embedded: bool = False
+    part: Part = "picture"
+    revealed: str | None = None
+    stamp: str = ""
     shown: Shown = field(default_factory=Shown)
     is_drawn: threading.Event = field(default_factory=threading.Event)
 
@@ -90,6 +137,25 @@ class Session:
         self.pick(dataset)
         if chosen not in (None, self.dataset):
             self.picked = chosen
+
+    def open_lesson(self, id: str) -> None:
+        """Show it from its start. If it is the user's own, views are added to it from now on."""
+        self.lesson, self.step = id, 0
+        self.workspace.lesson = self.workspace.find_lesson(id) or self.workspace.lesson
+
+    def remove(self, dataset: Dataset) -> None:
+        """Take it off the list, unless a lesson would lose its file or go on holding its private numbers unseen."""
+        others = (other.origin for other in self.workspace.datasets if other is not dataset)
+        if dataset.is_private and dataset.origin not in others:
+            for lesson in self.workspace.lessons:
+                if number := lesson.first_step_with(dataset.origin):
+                    self.refuse(
+                        f"{dataset.name} was not removed, because step {number} of “{lesson.title}” shows it. "
+                        "Remove that step first, on the Lesson page."
+                    )
+                    return
+        self.workspace.remove(dataset)
+        self.removed_step = None
 
     def keep(self) -> Dataset:
         """The dataset on show, about to be changed. A page's example thereby becomes the user's own."""

@@ -52,8 +52,8 @@ def save_button() -> None:
         "application/octet-stream",
         key="save",
         on_click="ignore",
-        width="stretch",
-        help="One file with everything that is open, uploaded data included, and every setting.",
+        type="tertiary",
+        help="One file with everything that is open, uploaded data included, every setting, and your lessons.",
     )
 
 
@@ -99,16 +99,20 @@ def _examples() -> None:
 
 
 def _remove_menu(dataset: Dataset) -> None:
-    workspace = session().workspace
-    targets = {"The one on show": [dataset], "Everything": workspace.datasets}
+    state, workspace = session(), session().workspace
 
-    def remove() -> None:
-        workspace.remove(*targets[st.session_state["remove"]])
+    def remove_all() -> None:
+        workspace.remove(*workspace.datasets)
+        workspace.lessons, workspace.lesson, state.removed_step = [], None, None
 
+    targets = {
+        "The one on show": lambda: state.remove(dataset),
+        "Everything, lessons too" if workspace.lessons else "Everything": remove_all,
+    }
     st.menu_button(
         "Remove",
         list(targets),
         key="remove",
-        on_click=remove,
+        on_click=lambda: targets[st.session_state["remove"]](),
         disabled=not workspace.datasets,
     )

@@ -9,7 +9,7 @@ import streamlit as st
 from fourspaces.core import Table
 from fourspaces.core.spikes.finding import OF_CELLS
 
-from . import assets
+from . import components
 from .algebra import values_of
 from .arrays import member_for
 from .dataset import Dataset
@@ -130,10 +130,7 @@ def as_html(code: str) -> str:
 
 def copy_button(code: str, key: str) -> None:
     """Streamlit's own goes with `client.disableDataExport`, which keeps formulas out of the grid's CSV."""
-    mount = st.components.v2.component(
-        "copy", html=_COPY_BUTTON, js=assets.source("copy.js"), isolate_styles=False
-    )
-    mount(key=f"copy-{key}", data={"text": code}, width="content")
+    components.mount("copy", _COPY_BUTTON, key=f"copy-{key}", data={"text": code}, width="content")
 
 
 def show(code: str) -> None:

@@ -52,7 +52,7 @@ class Store:
         now = time.monotonic()
         with self._lock:
             for key, workspace in list(self._workspaces.items()):
-                if now - workspace.used > (_KEPT if workspace.datasets else _AT_WORK):
+                if now - workspace.used > (_KEPT if workspace.datasets or workspace.lessons else _AT_WORK):
                     _free_files(self._workspaces.pop(key))
                 for dataset in workspace.datasets:
                     if now - dataset.results.used > _RESULTS_KEPT:

@@ -12,7 +12,7 @@ import streamlit as st
 
 from fourspaces.core import InputError
 
-from . import assets, links, opening, saving, text
+from . import components, links, opening, saving, text
 from .dataset import Dataset
 from .session import session
 from .store import STORE
@@ -22,7 +22,7 @@ _COOKIE = "fourspaces-visited"
 # Streamlit's own, which say how the page is framed and not what it shows.
 _FRAMING = ("embed", "embed_options")
 _HTML = """
-<button class="fs-button" style="width: 100%; padding: 8px; font-size: 14px"></button>
+<button class="fs-plain"></button>
 <input class="fs-number" style="width: 100%; margin-top: 4px" aria-label="Link" readonly hidden>
 """
 
@@ -43,13 +43,14 @@ def resume(example: str) -> bool:
     state = session()
     if state.key:
         return True
-    memory = (
-        _recall() if st.context.cookies.get(_COOKIE) == "1" else Memory(urlencode(st.query_params.to_dict()))
-    )
+    state.is_embedded = bool(st.context.is_embedded)
+    is_known = st.context.cookies.get(_COOKIE) == "1" and not state.is_embedded
+    memory = _recall() if is_known else Memory(urlencode(st.query_params.to_dict()))
     if memory is None:
         return False
     given = dict(parse_qsl(memory.query.removeprefix("?"), keep_blank_values=True))
     given = {name: value for name, value in given.items() if name not in _FRAMING}
+    playing = {name: given.pop(name) for name in links.PLAYING if name in given}
     key, state.workspace, is_new = STORE.open(memory.key)
     if is_new and memory.workspace:
         with suppress(InputError):
@@ -62,6 +63,7 @@ def resume(example: str) -> bool:
     elif given:
         state.next_page = None
         links.open_link(given, example)
+    links.open_playing(playing)
     state.key = key
     return True
 
@@ -70,27 +72,29 @@ def remember(dataset: Dataset) -> None:
     """Put the link in the address bar and on its button, and leave the browser what it needs to come back."""
     state, query, reason = session(), "", ""
     try:
-        query = links.query_of(dataset)
+        query = links.of_lesson() if state.page == "lesson" else links.query_of(dataset)
     except links.NoLink as refusal:
         reason = str(refusal)
-    mount = st.components.v2.component("tab", html=_HTML, js=assets.source("tab.js"), isolate_styles=False)
     data = {
         # Streamlit clears the address on a change of page, and only new data makes the component put it back.
         "page": state.page,
         "link": query,
         # A page's own example stays out of the address bar, or reloading would count as picking it.
-        "query": query if state.picked else "",
+        "query": links.with_playing(query if state.picked and state.page != "lesson" else ""),
         "key": state.key,
         "dataset": dataset.id,
         "workspace": saving.for_browser(state.workspace),
         "copies": (st.session_state.get("tab") or {}).get("copies", 0),
     }
-    mount(key="tab", data=data, on_copies_change=lambda: None, on_refreshed_change=lambda: None)
+    components.mount(
+        "tab", _HTML, key="tab", data=data, on_copies_change=lambda: None, on_refreshed_change=lambda: None
+    )
     if reason:
         text.aside(reason)
 
 
 def _recall() -> Memory | None:
-    mount = st.components.v2.component("recall", js=assets.source("recall.js"))
-    answer = mount(key=f"recall-{id(session())}", on_memory_change=lambda: None).get("memory")
+    answer = components.mount("recall", key=f"recall-{id(session())}", on_memory_change=lambda: None).get(
+        "memory"
+    )
     return None if answer is None else msgspec.convert(answer, Memory)

@@ -13,7 +13,7 @@ from fourspaces.core import InputError
 from fourspaces.figures.style import ACCENT
 
 from . import algebra
-from .session import Formula, session
+from .session import Finding, Formula, session
 
 # A piece of a sentence: text, or (text, colour).
 Words = str | tuple[str, str]
@@ -33,18 +33,25 @@ def finding(*words: Words, note: str = "") -> None:
     if premise := algebra.premise(dataset):
         words = ((premise, ACCENT), *words)
     note = f"{algebra.remark(dataset)} {note}".strip()
-    _show(
-        f'<p class="fs-finding">{_html(words)}</p>'
-        + (f'<p class="fs-note">{_html([note])}</p>' if note else "")
+    shown = session().shown
+    shown.claim = _plain_words(words)
+    shown.finding = Finding(
+        f'<p class="fs-finding">{_html(words)}</p>', f'<p class="fs-note">{_html([note])}</p>' if note else ""
     )
+    _show(shown.finding.line + shown.finding.note)
 
 
 def line(*words: Words) -> None:
+    shown = session().shown
+    # A tab's first sentence says what its figure shows.
+    if shown.tab and shown.tab.start == len(shown.content):
+        shown.claim = _plain_words(words)
     _show(f'<p class="fs-line">{_html(words)}</p>')
 
 
 def verdict(*words: Words) -> None:
     """The finding of one tab."""
+    session().shown.claim = _plain_words(words)
     _show(f'<p class="fs-line fs-verdict">{_html(words)}</p>')
 
 
@@ -67,11 +74,12 @@ def formulas(*pieces: str) -> None:
 
 
 def aside(text: str) -> None:
-    """A note that is about the app, and so stays out of the report."""
+    """A note that is about the app, and so stays out of a saved page."""
     st.html(f'<p class="fs-note">{_html([text])}</p>')
 
 
 def problem(text: str) -> None:
+    session().shown.content.append(f'<p class="fs-line">{_html([text])}</p>')
     st.error(plain(text))
 
 
@@ -106,6 +114,10 @@ def _html(words: Iterable[Words]) -> str:
         else f'<span style="color:{part[1]}">{html.escape(part[0])}</span>'
         for part in words
     )
+
+
+def _plain_words(words: Iterable[Words]) -> str:
+    return "".join(part if isinstance(part, str) else part[0] for part in words)
 
 
 def _show(markup: str) -> None:

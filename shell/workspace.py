@@ -3,17 +3,26 @@
 import time
 from collections import Counter
 from dataclasses import dataclass, field
+from typing import Any
 
 from .dataset import Dataset
+from .lessons.lesson import Lesson, View
+from .origins import Cells
+from .records import Record
 
 
 @dataclass(eq=False)
 class Workspace:
-    """`latest` is the dataset that was shown last, and `settings` are those that hold for all of them."""
+    """`latest` is the dataset that was shown last, and `settings` are those that hold for all of them.
+
+    `lesson` is the one of `lessons` that views are added to.
+    """
 
     datasets: list[Dataset] = field(default_factory=list)
     latest: Dataset | None = None
     settings: dict[str, str] = field(default_factory=dict)
+    lessons: list[Lesson] = field(default_factory=list)
+    lesson: Lesson | None = None
     has_start_file: bool = False
     used: float = field(default_factory=time.monotonic)
 
@@ -27,6 +36,41 @@ class Workspace:
         twins = [other for other in self.datasets if other.origin == dataset.origin]
         for twin in twins:
             twin.data = twin.data or next((other.data for other in twins if other.data), None)
+
+    def add_unless_open(self, datasets: list[Dataset]) -> Dataset:
+        """Add a dataset with those that it refers to, and give it. A lone one may be open already."""
+        if len(datasets) == 1:
+            content = Record.of(datasets[0]).content
+            datasets = [
+                next((old for old in self.datasets if Record.of(old).content == content), datasets[0])
+            ]
+        for dataset in datasets:
+            self.add(dataset)
+        return datasets[0]
+
+    def view(self, page: Any, dataset: Dataset) -> View:
+        """The dataset as it stands on `page`, with the others that it refers to there."""
+        needed, records = [dataset], []
+        for one in needed:
+            record = Record.of(one)
+            record.settings = {name: record.settings[name] for name in (page, "") if name in record.settings}
+            needed += [
+                other for other in self.datasets if other not in needed and _refers(record, page, other)
+            ]
+            records.append(record)
+        return View(page, records)
+
+    def find_lesson(self, id: str | None) -> Lesson | None:
+        return next((lesson for lesson in self.lessons if lesson.id == id), None)
+
+    def add_lesson(self, lesson: Lesson) -> Lesson:
+        self.lessons, self.lesson = [*self.lessons, lesson], lesson
+        return lesson
+
+    def remove_lesson(self, lesson: Lesson) -> None:
+        self.lessons = [kept for kept in self.lessons if kept is not lesson]
+        if self.lesson is lesson:
+            self.lesson = self.lessons[-1] if self.lessons else None
 
     def remove(self, *datasets: Dataset) -> None:
         self.datasets = [kept for kept in self.datasets if kept not in datasets]
@@ -48,3 +92,11 @@ class Workspace:
                 f" ({seen[dataset.title]})" if seen[dataset.title] > 1 else ""
             )
         return titles
+
+
+def _refers(record: Record, page: str, other: Dataset) -> bool:
+    # The potent and null page takes further variables from the file that a matrix was edited from.
+    is_original = (
+        page == "potent-null" and isinstance(record.origin, Cells) and record.origin.original == other.origin
+    )
+    return is_original or other.id == record.sheet or other.id in str(record.settings)

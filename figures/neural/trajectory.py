@@ -1,17 +1,29 @@
 """Each condition's path through the potent plane and along the leading null axis."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from fourspaces.core import NeuralAnalysis
 
-from ..scene import Dots, Label, Scene
+from ..charts import spread
+from ..live import between, variable
+from ..numbers import number
+from ..scene import Dots, Label, Mark, Scene, Scrubber, Segments, Term
 from ..space import Space, round_up
 from ..style import NULL, ROW, literal, tinted
 from .courses import condition_styles, drawn
 
+MOMENT, STAGES = "moment", 3
+_MOST_FRAMES = 121
 
-def trajectory_scene(analysis: NeuralAnalysis) -> Scene:
-    courses = analysis.trajectory
+
+def trajectory_scene(analysis: NeuralAnalysis, moment: float = 0) -> Scene:
+    """A dot runs along each path. `moment` goes from 0 at the first time to `STAGES` at the last."""
+    courses, inputs = analysis.trajectory, analysis.inputs
+    frames = spread(inputs.activity.duration, _MOST_FRAMES)
+    frames = frames.repeat(2) if len(frames) == 1 else frames
+    now = variable(MOMENT) * ((len(frames) - 1) / STAGES)
     box = Space("", courses.names, round_up(float(np.nanmax(np.abs(courses.values)))))
     potent, axes = sum(name in analysis.potent_courses.names for name in courses.names), np.eye(box.dim)
     parts = [(axes[:, :potent], ROW, "potent"), (axes[:, potent:], NULL, "null")]
@@ -22,14 +34,18 @@ def trajectory_scene(analysis: NeuralAnalysis) -> Scene:
             box.add_subspace(basis, colour, "", is_slice=True)
             titles.append(tinted(f"the {name} {('axis', 'plane', 'space')[basis.shape[1] - 1]}", colour))
     box.title = f"Paths about {' and '.join(titles)}"
-    named = set()
+    named, runners = set(), list[Mark]()
     for condition, name, colour, dash in condition_styles(analysis.inputs):
         path = courses.values[:, condition, drawn(analysis.inputs)[1]].T
         path = path[~np.isnan(path[:, 0])]
         if not len(path):
             continue
         box.add_line(path, colour, literal(name), 2, dash)
-        box.add(Dots(path[:1], colour))
+        # Across a gap the dot goes straight on, and it waits at the ends of a shorter condition.
+        whole = courses.values[:, condition]
+        known = np.flatnonzero(~np.isnan(whole[0]))
+        dot = between(np.stack([np.interp(frames, known, row[known]) for row in whole], axis=1)[:, None], now)
+        runners += [Segments(dot, dot * axes[:potent].sum(axis=0), colour, "dot"), Dots(dot, colour, 7)]
         if name not in named and analysis.variance.activity.conditions > 1:
             box.add(
                 Label(
@@ -37,4 +53,14 @@ def trajectory_scene(analysis: NeuralAnalysis) -> Scene:
                 )
             )
         named.add(name)
-    return Scene("trajectory", [box.pane()], 520)
+    box.add(*runners)
+    times, unit = inputs.times[frames], inputs.time_unit
+    ends = np.interp(np.linspace(0, len(times) - 1, STAGES + 1), range(len(times)), times)
+    stages = [f"{number(first, digits=3)} to {number(last, digits=3)}" for first, last in pairwise(ends)]
+    return Scene(
+        "trajectory",
+        [box.pane()],
+        520,
+        [[Term(f"Time ({unit}): ", between(times, now))]],
+        Scrubber(MOMENT, moment, stages),
+    )

@@ -12,7 +12,7 @@ from fourspaces.core.readers.tables.overview import Overview, Span
 from fourspaces.core.readers.tables.roles import ROLES, spans_of
 from fourspaces.core.table import Side
 from fourspaces.figures.numbers import number
-from fourspaces.shell import assets, controls, text
+from fourspaces.shell import components, controls, text
 from fourspaces.shell.dataset import Dataset
 from fourspaces.shell.session import session
 from fourspaces.shell.settings import Text
@@ -37,12 +37,15 @@ def render(dataset: Dataset) -> None:
             "Click a role to change it. Names label the samples and measurements, and annotations can colour "
             f"them. The cells run from A1 to {address(view.shape[0] - 1, view.shape[1] - 1)}."
         )
-    mount = st.components.v2.component(
-        "roles", html='<div class="fs-roles"></div>', js=assets.source("roles.js"), isolate_styles=False
-    )
     markup = _markup(view, reading.written_side(dataset), dataset.is_file and dataset.source.format == "text")
     with place:
-        mount(key=_KEY, data={"table": markup, "owner": dataset.id}, on_message_change=_receive)
+        components.mount(
+            "roles",
+            '<div class="fs-roles"></div>',
+            key=_KEY,
+            data={"table": markup, "owner": dataset.id},
+            on_message_change=_receive,
+        )
 
 
 def _receive() -> None:

@@ -5,12 +5,15 @@ from functools import partial
 from fourspaces.core.neural.decoder import FittedDecoder
 from fourspaces.figures.neural import courses
 from fourspaces.figures.neural.chance import penalty_scene, rank_scene
-from fourspaces.figures.neural.trajectory import trajectory_scene
+from fourspaces.figures.neural.trajectory import MOMENT, STAGES, trajectory_scene
 from fourspaces.figures.numbers import number, percent
 from fourspaces.shell import scene, text
+from fourspaces.shell.settings import Number
 
 from . import asking, options
 from .study import Study
+
+NOW = Number(MOMENT, "Moment of the trajectory", 0.0, 0, STAGES, about="from the first time to the last")
 
 
 def over_time(study: Study) -> None:
@@ -27,10 +30,11 @@ def trajectory(study: Study) -> None:
     if len(analysis.trajectory.names) < 2:
         text.line("The activity varies along one direction only, so it has no trajectory to draw.")
         return
-    scene.show(trajectory_scene(analysis))
+    scene.show(trajectory_scene(analysis, NOW.get()))
     output = "fitted decoder's prediction" if analysis.fit else "output"
     text.note(
-        f"Dots mark the start. Null activity leaves the {output} as it is. {courses.sampling_note(analysis.inputs)}"
+        f"Play moves the dots through time. Null activity leaves the {output} as it is. "
+        + courses.sampling_note(analysis.inputs)
     )
 
 

@@ -19,9 +19,11 @@ _FLAGS = [
     "--disable-background-networking",
 ]
 # Nothing is running, and every scene has been painted.
-_SETTLED = """() => document.querySelector('[data-testid=stApp]')?.dataset.testScriptState === 'notRunning'
-    && document.querySelector('.st-key-report') && !document.querySelector('[data-testid=stSkeleton]')
-    && [...document.querySelectorAll('[class*=st-key-scene-]')].every(
+_SETTLED = """() => (location.protocol === 'file:'
+        || document.querySelector('[data-testid=stApp]')?.dataset.testScriptState === 'notRunning')
+    && document.querySelector('.st-key-save, .fs-player') && !document.querySelector('[data-testid=stSkeleton]')
+    && !document.querySelector('.st-key-player:not(:has(.fs-player[aria-busy=false]))')
+    && [...document.querySelectorAll('[class*=st-key-scene-], .fs-fill')].every(
         (host) => !host.checkVisibility() || host.querySelector('[data-drawn=true]'))"""
 
 

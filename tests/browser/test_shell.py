@@ -83,9 +83,9 @@ def test_figures_save_as_png_and_svg_and_the_report_works_offline(visit, tmp_pat
     drawing = ElementTree.parse(user.download(user.scene("big-picture").get_by_role("button", name="SVG")))
     assert "dim n − r = 2" in "".join(drawing.getroot().itertext())
     assert drawing.find(".//{*}image") is None
-    report = user.download(user.page.get_by_role("button", name="Report", exact=True)).rename(
-        tmp_path / "r.html"
-    )
+    report = user.download(
+        user.page.get_by_role("button", name="Save as interactive page", exact=True)
+    ).rename(tmp_path / "r.html")
     user.page.context.set_offline(True)
     user.page.goto(report.as_uri())
     user.page.wait_for_selector("[data-scene=subspaces][data-drawn=true]")

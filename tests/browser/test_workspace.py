@@ -154,7 +154,7 @@ def test_a_quick_click_copies_and_saves_the_matrix_just_typed(visit):
     user.page.get_by_label("Matrix as text").fill("5 6; 7 9")
     user.page.get_by_role("button", name="Copy link").click()
     assert copied(user) == {"A": ["5,6;7,9"]}
-    for button, entry in (("Save workspace", 771), ("Report", 772)):
+    for button, entry in (("Save workspace", 771), ("Save as interactive page", 772)):
         user.settle().page.get_by_label("Matrix as text").fill(f"5 6; 7 {entry}")
         saved = user.download(user.page.get_by_role("button", name=button, exact=True)).read_bytes()
         assert f"7 {entry}".encode() in saved

@@ -5,11 +5,13 @@ import json
 import re
 from types import SimpleNamespace
 
+import msgspec
 import plotly.graph_objects as go
 from streamlit.testing.v1 import AppTest
 from streamlit.util import calc_hash
 
-from fourspaces.shell import report, settings, text
+from fourspaces.shell import settings, text
+from fourspaces.shell.lessons import interactive_page
 
 
 def _script():
@@ -76,6 +78,12 @@ class Page:
         self.app.sidebar.radio[0].set_value(ids[title])
         return self.run()
 
+    def write(self, label, words):
+        """Type in a field of the sidebar."""
+        fields = [*self.app.sidebar.text_input, *self.app.sidebar.text_area]
+        next(field for field in fields if field.label == label).set_value(words)
+        return self.run()
+
     def click(self, label):
         next(button for button in self.app.button if button.label == label).click()
         return self.run()
@@ -99,7 +107,9 @@ class Page:
 
     @property
     def report(self):
-        return report.as_html(self.session.shown)
+        """The words and figures of the interactive page, as they are before it is packed."""
+        deck = interactive_page.deck_of(self.session.shown.lesson, self.session.workspace)
+        return "\n".join(_strings(msgspec.to_builtins(deck)))
 
     @property
     def scenes(self):
@@ -111,6 +121,12 @@ class Page:
             for scene in self._components("scene")
         )
         return {scene.name: scene for scene in found}
+
+    @property
+    def player(self):
+        """What the player is sent, with attributes."""
+        (sent,) = self._components("player")
+        return json.loads(json.dumps(sent), object_hook=lambda part: SimpleNamespace(**part))
 
     @property
     def text(self):
@@ -134,3 +150,11 @@ class Page:
 
 def _unescaped(markdown):
     return re.sub(r"\\(.)|\u2060", r"\1", markdown)
+
+
+def _strings(value):
+    if isinstance(value, dict | list):
+        return [
+            one for part in (value.values() if isinstance(value, dict) else value) for one in _strings(part)
+        ]
+    return [value] if isinstance(value, str) else []

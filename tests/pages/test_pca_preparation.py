@@ -98,7 +98,7 @@ def test_drivers_open_for_a_lab_file_and_leave_out_names():
     assert "nearly every row has its own value: tube." in page.text
     layout = page.scenes["drivers"].panes[0].figure["layout"]
     assert layout["yaxis"]["ticktext"] == ["drug (2 groups)", "sample totals"]
-    assert page.set(tab="scree").report.count("&quot;name&quot;:&quot;drivers&quot;") == 1
+    assert page.set(tab="scree").report.count('"name":"drivers"') == 1
 
 
 def test_loadings_are_sorted_and_searched_for_any_component():

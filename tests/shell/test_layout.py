@@ -128,7 +128,9 @@ def test_nonsense_settings_give_the_defaults(path, value):
 def test_a_question_can_hold_the_picture_back():
     page = Page("subspaces", example="shear", ask=1)
     assert not page.scenes
-    page.app.main.button[0].click()
+    assert "Are both singular values 1?" in page.player.captions[0].question
+    assert not page.player.slide.heading and not page.player.slide.figure
+    page.session.revealed = page.dataset.id
     assert page.run().scenes
     assert "golden ratio" in page.app.success[0].value
 
@@ -154,7 +156,7 @@ def test_csv_keeps_every_digit_and_runs_no_formula():
 def test_the_report_holds_every_formula_and_the_typed_matrix(path, link):
     page = Page(path, A="1/2,77;1,154", **link)
     written = page.report
-    *formulas, matrix = re.findall(r"<math xmlns.*?</math>", written.partition("<h2>Settings")[0])
+    _beside_the_figure, *formulas, matrix = re.findall(r"<math xmlns.*?</math>", written)
     assert len(formulas) == len(page.app.latex) > 0
     assert not re.search(r"\\|>&<|<mi>p</mi><mi>t</mi>|<mi>e</mi><mi>m</mi>", "".join(formulas))
     assert re.findall(r"<mn>(\d+)", matrix) == ["1", "2", "77", "1", "154"]
@@ -213,7 +215,7 @@ def test_each_sheet_has_its_own_reading_and_settings():
 def test_what_another_tab_does_leaves_the_report_true_and_no_ghost():
     page = Page("subspaces", A="5,0;0,7").type("1 2 3; 4 5 6; 7 8 9")
     page.dataset.rewrite(Dataset(Typed("1 2 3; 4 5 6; 7 8 10")))
-    assert "7 8 9</h1>" in page.report and "Rank 2" in page.report
+    assert "Subspaces: 1 2 3; 4 5 6; 7 8 9" in page.report and "Rank 2" in page.report
     page.app.sidebar.radio[0].set_value((first := page.session.workspace.datasets[0]).id)
     page.session.workspace.remove(first)
     assert page.run().listed == ["1 2 3; 4 5 6; 7 8 10"]

@@ -1,0 +1,20 @@
+"""The app's own Streamlit components, whose scripts are in `browser`."""
+
+from typing import Any
+
+import streamlit as st
+
+from . import assets
+from .unseen import IS_UNSEEN
+
+
+def mount(name: str, html: str | None = None, **arguments: Any) -> Any:
+    """Draw `browser/name.js`, and give its state. `arguments` are those of a components-v2 mount."""
+    # Mounting needs a running server, which `fourspaces export` does not have.
+    if IS_UNSEEN.get():
+        return {}
+    # Plotly puts its styles in the document, where a shadow root would not see them.
+    component = st.components.v2.component(
+        name, html=html, js=assets.source(f"{name}.js"), isolate_styles=False
+    )
+    return component(**arguments)

@@ -1,0 +1,1 @@
+"""Lessons, presenting and the interactive page: views with words, shown one at a time."""

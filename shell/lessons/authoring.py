@@ -1,0 +1,47 @@
+"""The way from a page to the lessons: adding its view to one, and the offer of the tour."""
+
+import streamlit as st
+
+from .. import rendering, text
+from ..session import session
+from .lesson import MOST_IN_A_TITLE, MOST_STEPS, Lesson, Step
+
+
+def step_on_show() -> Step:
+    """With its example's question, if it is an example."""
+    state = session()
+    title = f"{rendering.PAGES[state.page]}: {state.dataset.title}"[:MOST_IN_A_TITLE]
+    return Step(state.workspace.view(state.page, state.dataset), title).asking(state.dataset.example)
+
+
+def add_button() -> None:
+    st.button(
+        "Add this view to the lesson",
+        on_click=lambda: add(step_on_show()),
+        type="tertiary",
+        help="A lesson is a list of views with your own words. You write them on the Lesson page.",
+    )
+
+
+def add(step: Step) -> None:
+    """Put it at the end of the lesson that the user is working on, or of a new one."""
+    state = session()
+    workspace = state.workspace
+    lesson = workspace.lesson or workspace.add_lesson(Lesson())
+    if len(lesson.steps) >= MOST_STEPS:
+        state.refuse(f"A lesson has at most {MOST_STEPS} steps. Start another on the Lesson page.")
+        return
+    lesson.steps = [*lesson.steps, step]
+    state.lesson, state.step = lesson.id, len(lesson.steps) - 1
+    st.toast(
+        text.plain(
+            f"This is step {len(lesson.steps)} of “{lesson.title}”. Write its text on the Lesson page."
+        )
+    )
+
+
+def tour_link() -> None:
+    """For someone who has opened nothing yet."""
+    state = session()
+    if not state.workspace.datasets and not state.workspace.lessons:
+        st.page_link(state.pages["lesson"], label="New to this? Take the tour")
