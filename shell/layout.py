@@ -85,8 +85,6 @@ def _lesson(page: st.Page, example: str) -> None:
         notices.refusals(session().settle_on(example))
     page.run()
     with footer:
-        if lesson.steps:
-            presenting.button()
         _ways_out("lesson", lesson)
 
 

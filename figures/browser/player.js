@@ -48,7 +48,8 @@ class Player {
 
   show(data, tell) {
     if (data.id !== this.data?.id) Object.assign(this, { revealed: new Set(), stamp: data.stamp });
-    if (data.owner !== this.data?.owner) this.isOutdated = false;
+    // Another owner or another scene puts the handles back.
+    if (data.owner !== this.data?.owner || data.slide.figure?.scene !== this.data.slide.figure?.scene) this.isOutdated = false;
     Object.assign(this, { data, tell });
     // The answer to an earlier press must not pull back a reader who has pressed on.
     if (data.stamp !== this.stamp) return this.update({});
@@ -75,8 +76,11 @@ class Player {
   present(isPresenting) {
     if (isPresenting === this.isPresenting) return;
     this.isPresenting = isPresenting;
-    if (isPresenting) this.fillScreen();
-    else if (document.fullscreenElement) document.exitFullscreen();
+    // A lecturer has rehearsed, and the class is still to be asked.
+    if (isPresenting) {
+      this.revealed.clear();
+      this.fillScreen();
+    } else if (document.fullscreenElement) document.exitFullscreen();
     this.report();
   }
 

@@ -46,12 +46,12 @@ class Offstage:
 
 
 def copies(view: View, workspace: Workspace) -> list[Dataset]:
-    """The view's datasets under new ids. A file's bytes and results are those of the workspace's own dataset."""
+    """The view's datasets under new ids. They share the bytes and results of the workspace's own."""
     ids = {record.id: new_id() for record in view.records}
     datasets = {record.id: record.dataset(ids) for record in view.records}
     for record in view.records:
-        twins = [twin for twin in workspace.datasets if twin.origin == record.origin and twin.data]
-        if twin := next((one for one in twins if one.id == record.id), twins[0] if twins else None):
+        twins = [twin for twin in workspace.datasets if twin.origin == record.origin]
+        if twin := max(twins, key=lambda one: one.id == record.id, default=None):
             datasets[record.id] = replace(datasets[record.id], data=twin.data, results=twin.results)
     for record in view.records:
         datasets[record.id].sheet = datasets.get(record.sheet or "")

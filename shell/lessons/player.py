@@ -56,7 +56,7 @@ def play(show: Show, offstage: Offstage, shown: Shown, **buttons: Callable[[], N
     if figure:
         receive = shown.receivers[figure.name]
         handlers["message"] = lambda message: reply.update(offstage.act(partial(receive, message)))
-    _mount(show, slide, owner, handlers, reply=reply, buttons=list(buttons))
+    _mount(show, slide, owner, handlers, reply=reply, buttons=[*buttons, "present"])
 
 
 def ask(show: Show) -> None:

@@ -72,7 +72,5 @@ def test_a_presented_view_keeps_what_was_moved_and_an_embedded_one_is_the_figure
     moved = readout(user.drag("x", -60, 25))
     assert press(user, "Escape").scene("subspaces").locator(".fs-readout").inner_text() == moved
     user.open("/svd?A=3,0;4,5&embed=true")
-    assert (
-        user.scene("pairs").is_visible() and not user.page.locator(".fs-finding, .fs-steps:visible").count()
-    )
+    assert user.scene("svd").is_visible() and not user.page.locator(".fs-finding, .fs-steps:visible").count()
     assert len(user.open("/").listed) == 1

@@ -213,7 +213,7 @@ def test_slow_work_is_truncated_or_refused(monkeypatch):
 def test_the_report_is_whole_from_any_tab():
     html = Page("pca", tab="outliers").report
     for name in ("biplot", "scree", "variables", "outliers"):
-        assert html.count(f"&quot;name&quot;:&quot;{name}&quot;,&quot;panes") == 1
+        assert html.count(f'"name":"{name}","panes') == 1
     assert all(
         words in html for words in ("cumulative %", "Loadings", "FactoMineR", "core.pca(", "Standardise")
     )
@@ -222,7 +222,7 @@ def test_the_report_is_whole_from_any_tab():
 @pytest.mark.parametrize("tab", ["scree", "tables"])
 def test_the_report_has_parallel_analysis_once(tab):
     html = Page("pca", tab=tab).report
-    assert html.count("suggests keeping 1 component") == html.count("seeded shuffles") == 1
+    assert html.count("suggests keeping 1 component.<") == html.count("seeded shuffles") == 1
 
 
 def test_group_codes_colour_the_rows_and_are_not_analysed():

@@ -181,7 +181,7 @@ def test_the_script_draws_each_view(link, tmp_path, monkeypatch):
     page = Page("pca", tab="python", preview=1, **link)
     monkeypatch.chdir(tmp_path)
     exec(page.app.code[0].value, {})
-    assert script_spec(tmp_path) == page_spec(page)
+    assert script_spec(tmp_path) == page_spec(page) | {"description": ""}
 
 
 def test_the_script_survives_odd_names_and_a_windows_console(tmp_path):

@@ -447,7 +447,7 @@ def test_the_report_holds_the_main_figures_whichever_tab_is_open():
     page = opened(mode="fit", tab="control", draws=199).set(tab="toy")
     whole = page.report
     for name in ("variance", "time-courses", "trajectory", "penalty", "epochs", "share-control"):
-        assert f"&quot;name&quot;:&quot;{name}&quot;" in whole
+        assert f'"name":"{name}"' in whole
     assert "core.analyse_activity" in whole and "<th>Penalty α</th>" in whole and "-400 to -100" in whole
 
 

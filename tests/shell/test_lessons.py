@@ -14,6 +14,7 @@ from fourspaces import cli
 from fourspaces.shell import saving
 from fourspaces.shell.lessons import interactive_page, markup
 from fourspaces.shell.lessons.tour import TOUR
+from fourspaces.shell.text import plain
 from fourspaces.shell.workspace import Workspace
 from tests.pages.harness import Page
 
@@ -110,7 +111,9 @@ def test_a_step_takes_the_files_that_it_uses_and_no_others():
     np.save(activity, np.random.default_rng(0).normal(size=(3, 40)))
     np.save(decoder, np.array([[1.0, 2, 0]]))
     page = Page("potent-null").upload("lab.csv", LAB).upload("w.npy", decoder.getvalue())
-    page.upload("n.npy", activity.getvalue()).set(axes="nt").click("Use w.npy as the decoder")
+    page.upload("n.npy", activity.getvalue()).set(axes="nt").show("w.npy").click(
+        plain("Use this as the decoder for n.npy")
+    )
     finding = words(page.session.shown.finding.line)
     assert "potent space holds" in finding
     assert page.click(ADD).session.workspace.lesson.private_names == ["n.npy", "w.npy"]
