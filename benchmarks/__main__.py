@@ -5,7 +5,7 @@ import os
 import platform
 from importlib import import_module
 
-SECTIONS = ("numerics", "reading", "spikes", "interaction", "scaling", "classroom", "neighbours")
+SECTIONS = ("numerics", "large", "reading", "spikes", "interaction", "scaling", "classroom", "neighbours")
 
 
 def main() -> None:

@@ -1,5 +1,6 @@
 """What the three linear-algebra pages share: the rows they use, the decomposition, and the slice drawn."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -8,6 +9,7 @@ from typing import Any
 import streamlit as st
 
 from fourspaces.core import InputError, Table, parse_cells, subspaces, svd_seconds
+from fourspaces.core.linalg.layers import Layers, leading_layers
 from fourspaces.core.linalg.slices import DRAWABLE, Directions, Slice, default_directions, slice_along
 from fourspaces.core.linalg.subspaces import Subspaces
 from fourspaces.core.phrases import counted
@@ -16,11 +18,14 @@ from fourspaces.figures.numbers import indexed, number, shape_text
 
 from . import controls
 from .dataset import Dataset
-from .settings import Number, Scope, Several
+from .settings import Number, Scope, Setting, Several, Switch
 
 # Work expected to take longer than this is truncated or refused.
 PATIENCE_SECONDS = 60
 LEADING = 50
+# A matrix is first shown from a few terms if both sides are this long and its whole SVD could take this long.
+FIRST, _MORE = 20, 200
+_LARGE_SIDE, _LARGE_SECONDS = 1_000, 4
 _LISTED = 40
 
 _SHARED: dict[str, Any] = {"scope": Scope.DATASET, "pages": ("subspaces", "svd")}
@@ -29,6 +34,13 @@ _OF_A_SLICE = "the numbers of those that a slice is drawn along, such as `2,3`"
 PAIRS = Several[int]("pairs", "Singular pairs", about=_OF_A_SLICE, **_SHARED)
 NULL_DIRECTIONS = Several[int]("null", "Null directions", about=_OF_A_SLICE, **_SHARED)
 LEFT_NULL_DIRECTIONS = Several[int]("left-null", "Left null directions", about=_OF_A_SLICE, **_SHARED)
+WHOLE = Switch(
+    "whole",
+    "Whole SVD",
+    about="of a large matrix, which is otherwise shown from its leading terms",
+    scope=Scope.DATASET,
+    pages=("subspaces", "svd", "duality"),
+)
 
 
 def complete(dataset: Dataset) -> tuple[Table, str]:
@@ -55,14 +67,56 @@ def is_slow(table: Table) -> bool:
     return svd_seconds(table.shape) > PATIENCE_SECONDS
 
 
+def is_summarised(dataset: Dataset, needs_whole: bool = False) -> bool:
+    """Whether to show the leading terms only. `needs_whole` says that the page's settings ask for more."""
+    table, _ = complete(dataset)
+    if is_slow(table):
+        return True
+    if min(table.shape) < _LARGE_SIDE or svd_seconds(table.shape) <= _LARGE_SECONDS:
+        return False
+    is_asked = needs_whole or TOLERANCE.text or is_slice_chosen() or WHOLE.get()
+    return not is_asked and not dataset.has(subspaces, table)
+
+
+def most_leading(table: Table) -> int:
+    """How many terms a summary can be asked for."""
+    return min(*table.shape, _MORE if svd_seconds(table.shape, _MORE) <= PATIENCE_SECONDS else LEADING)
+
+
+def leading(dataset: Dataset, wanted: int = 1) -> Layers:
+    """The `wanted` leading terms or more, if the rank and `most_leading` allow. All pages share them."""
+    table, _ = complete(dataset)
+    most = most_leading(table)
+    count = most if wanted > FIRST or dataset.has(leading_layers, table, most) else FIRST
+    return dataset.cached(leading_layers, table, count, doing="Finding the leading terms…")
+
+
+def asked(*settings: Setting) -> int:
+    """The highest term that these settings name, before their controls are drawn."""
+    return max(int(text) if re.fullmatch(r"\d{1,9}", text := one.text or "") else 1 for one in settings)
+
+
+def summary_note(table: Table, found: Layers) -> str:
+    """What a summary rests on."""
+    if found.is_complete:
+        return f"Summarised from {counted(found.count, 'singular value')}; all the others are 0, within rounding."
+    minutes = " All of them would take minutes." if is_slow(table) else ""
+    return f"Summarised from the first {found.count} of {min(table.shape):,} singular values.{minutes}"
+
+
+def whole_button(table: Table) -> None:
+    if not is_slow(table):
+        label = f"Compute the whole SVD (up to {svd_seconds(table.shape):.0f} s)"
+        st.button(label, on_click=WHOLE.set, args=(True,))
+
+
 def decomposed(dataset: Dataset) -> Subspaces:
     """The subspaces by the rank rule."""
     table, _ = complete(dataset)
     if is_slow(table):
         raise InputError(
-            f"The rank of a {shape_text(table.shape)} matrix needs its whole SVD, which could take "
-            f"{svd_seconds(table.shape) / 60:.1f} minutes. The SVD, Duality and PCA pages show its leading part, "
-            "and the Data page can cut it down."
+            f"This needs the whole SVD of a {shape_text(table.shape)} matrix, which could take "
+            f"{svd_seconds(table.shape) / 60:.1f} minutes. The Data page can cut it down."
         )
     return dataset.cached(subspaces, table, doing="Decomposing…")
 

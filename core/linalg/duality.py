@@ -11,9 +11,9 @@ from ..results import Frozen, Layout, Result, read_only
 from ..table import Array, Index, MatrixLike, Table, finite_table
 from .centring import centred, constant_columns
 from .conventions import frobenius, leading_signs
-from .layers import Layers, layers_of
+from .layers import Layers, significant_layers
 from .lengths import TOO_LARGE, lengths
-from .rounding import Rounding, significant
+from .rounding import Rounding
 from .shifted import Shifted
 from .subspaces import Subspaces
 from .svd import SVD
@@ -138,24 +138,23 @@ def duality(X: MatrixLike, k: int | None = None, *, prepare: Preparation = "raw"
     check_choice(prepare, get_args(Preparation), "prepare")
     values, rounding = _prepared(table, prepare)
     most = min(table.shape)
-    found = significant(Shifted(values), most if k is None else check_count(k, most), most, rounding)
-    triples = _squarable(SVD(found.u, found.s, found.v))
-    kept = Layers(triples, 0.0) if found.is_complete else layers_of(values, triples)
+    kept = significant_layers(values, most if k is None else check_count(k, most), rounding)
     analysed = (
         table if prepare == "raw" else replace(table, values=read_only(values), exact=None, entries=None)
     )
-    return Duality(analysed, kept, not found.is_complete)
+    return duality_of_layers(analysed, kept)
 
 
 def duality_from(spaces: Subspaces) -> Duality:
     """`duality` of a raw matrix that is decomposed already."""
-    return Duality(spaces.table, Layers(_squarable(spaces.leading(spaces.numerical_rank)), 0.0), False)
+    return duality_of_layers(spaces.table, Layers(spaces.leading(spaces.numerical_rank), 0.0))
 
 
-def _squarable(triples: SVD) -> SVD:
-    if len(s := triples.s) and not 1e-150 < s[0] < 1e150:
+def duality_of_layers(table: Table, layers: Layers) -> Duality:
+    """The same, from those of its leading layers that pass the rank rule."""
+    if len(s := layers.triples.s) and not 1e-150 < s[0] < 1e150:
         raise InputError(f"σ₁ is {s[0]:.3g}, so λ₁ = σ₁² is out of range. Rescale X or standardise it.")
-    return triples
+    return Duality(table, layers, not layers.is_complete)
 
 
 def _prepared(table: Table, prepare: Preparation) -> tuple[Array, Rounding]:

@@ -5,10 +5,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..results import Frozen
-from ..table import Array, Index, MatrixLike, finite_table
+from ..table import Array, Index, Table, finite_table
 from .conventions import frobenius, leading_signs
+from .rounding import Rounding, significant
+from .shifted import Shifted
 from .subspaces import Subspaces
-from .svd import SVD, svd
+from .svd import SVD
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +23,10 @@ class Layers(Frozen):
     @property
     def count(self) -> int:
         return len(self.triples.s)
+
+    @property
+    def is_complete(self) -> bool:
+        return not self.remainder
 
     def leading(self, k: int) -> SVD:
         return replace(self.triples, u=self.triples.u[:, :k], s=self.triples.s[:k], v=self.triples.v[:, :k])
@@ -47,9 +53,18 @@ class Layers(Frozen):
         return k * (len(self.triples.u) + len(self.triples.v) + 1)
 
 
-def layers(A: MatrixLike, k: int | None = None) -> Layers:
-    table = finite_table(A)
-    return layers_of(table.values, svd(table, k))
+def significant_layers(values: Array, k: int, rounding: Rounding) -> Layers:
+    """Up to `k` layers that pass the rank rule. They are complete if all that follows is proven to be rounding."""
+    found = significant(Shifted(values), k, min(values.shape), rounding)
+    triples = SVD(found.u, found.s, found.v)
+    return Layers(triples, 0.0) if found.is_complete else layers_of(values, triples)
+
+
+def leading_layers(table: Table, k: int) -> Layers:
+    """`significant_layers` of a table as it stands. Its rank is at least their count."""
+    values = finite_table(table).values
+    rounding = Rounding.of(Shifted(values), table.entry_precisions)
+    return significant_layers(values, min(k, *table.shape), rounding)
 
 
 def layers_from(spaces: Subspaces) -> Layers:

@@ -131,7 +131,7 @@ def significant(matrix: Shifted, k: int, most: int, rounding: Rounding) -> Signi
         # Rounding took some of the k places, and real components may lie beneath it.
         found, cut = attempt(min(most, 2 * k + _SPARE_TRIPLES))
     places = np.flatnonzero(cut.kept)
-    is_complete = len(places) <= k and (len(found.s) == most or not cut.kept[-1])
+    is_complete = len(places) <= k and (len(found.s) == most or cut.is_final)
     places = places[:k]
     # A slice spares a copy in the usual case.
     chosen = slice(len(places)) if cut.kept[: len(places)].all() else places

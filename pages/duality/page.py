@@ -6,7 +6,7 @@ from functools import partial
 import streamlit as st
 
 from fourspaces.core import duality, subspaces
-from fourspaces.core.linalg.duality import Duality, Preparation, duality_from
+from fourspaces.core.linalg.duality import Duality, Preparation, duality_from, duality_of_layers
 from fourspaces.core.linalg.rank import tied
 from fourspaces.core.phrases import counted
 from fourspaces.figures import latex
@@ -49,14 +49,18 @@ def render(dataset: Dataset) -> None:
     with bar:
         view = controls.buttons(VIEW, label_visibility="collapsed")
         prepare = controls.buttons(PREPARE, label_visibility="collapsed")
-    count = decomposition.LEADING if decomposition.is_slow(table) else None
-    if prepare == "raw" and dataset.has(subspaces, table):
+    wanted = decomposition.asked(PAIR, AGAINST, panels.TERMS)
+    notes, most = [gaps, _MEANINGS[prepare]], decomposition.most_leading(table)
+    is_summarised = decomposition.is_summarised(dataset, needs_whole=wanted > most)
+    if prepare == "raw" and is_summarised:
+        dual = duality_of_layers(table, decomposition.leading(dataset, wanted))
+    elif prepare == "raw" and dataset.has(subspaces, table):
         dual = dataset.cached(duality_from, decomposition.decomposed(dataset))
     else:
-        dual = dataset.cached(duality, table, count, prepare=prepare, doing="Decomposing…")
-    notes = [gaps, _MEANINGS[prepare]]
+        count = (most if wanted > decomposition.FIRST else decomposition.FIRST) if is_summarised else None
+        dual = dataset.cached(duality, table, count, prepare=prepare, doing="Decomposing…", only_options=True)
     if dual.is_truncated:
-        notes.append(f"All eigenvalues would take minutes, so only the first {count} are computed.")
+        notes.append(f"Only the first {len(dual.s)} eigenvalues are computed.")
     if not dual.s.size:
         with heading:
             text.finding(
@@ -70,6 +74,8 @@ def render(dataset: Dataset) -> None:
         k = _axis(PAIR, "k =", numbers)
         others = [number for number in numbers if number != k + 1]
         axes = (k, _axis(AGAINST, "against", others)) if view == "clouds" and others else (k,)
+        if dual.is_truncated:
+            decomposition.whole_button(table)
     if {k, k - 1} & set(tied(dual.s)):
         notes.append(f"{indexed('λ', k)} is tied with a neighbour, so its eigenvectors are not unique.")
     if view == "grams":
@@ -116,8 +122,14 @@ def _axis(setting: Choice[int], prefix: str, numbers: Sequence[int]) -> int:
 
 def _shared(dual: Duality, k: int) -> list[text.Words]:
     count = ("at least " if dual.is_truncated else "") + counted(len(dual.s), "nonzero eigenvalue")
-    value = f"{indexed('λ', k)} = {number(dual.eigenvalues[k])}"
+    value = f"{indexed('λ', k)} = {_four_digits(dual.eigenvalues[k])}"
     return [("XᵀX", ROW), " and ", ("XXᵀ", COLUMN), f" share {count}; {value}."]
+
+
+def _four_digits(value: float) -> str:
+    """`number` writes out all the digits of a large value, which suits only one that is whole."""
+    is_rounded = value >= 1e5 and abs(value - round(value)) > 1e-12 * value
+    return f"{value:.4g}".replace("e+0", "e").replace("e+", "e") if is_rounded else number(value)
 
 
 def _kept(dual: Duality, axes: tuple[int, ...]) -> list[text.Words]:

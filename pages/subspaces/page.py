@@ -20,7 +20,7 @@ from fourspaces.shell.dataset import Dataset
 from fourspaces.shell.scene import Move
 from fourspaces.shell.settings import Choice, Scope, Switch
 
-from . import dragging, rank, tabs, vectors
+from . import dragging, rank, summary, tabs, vectors
 from .vectors import TRANSPOSE, B, Placed, X
 
 EXAMPLE = "rank-two"
@@ -51,6 +51,10 @@ class Picture:
 
 
 def render(dataset: Dataset) -> None:
+    # The summary has no controls, so any setting of this page is about the whole.
+    if decomposition.is_summarised(dataset, needs_whole=bool(dataset.settings.get("subspaces"))):
+        summary.render(dataset)
+        return
     spaces = decomposition.chosen_spaces(dataset)
     heading, bar, fields = (
         st.container(),

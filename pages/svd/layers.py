@@ -5,28 +5,19 @@ import math
 import streamlit as st
 
 from fourspaces.core import Table
-from fourspaces.core.linalg.layers import Layers, layers, layers_from
+from fourspaces.core.linalg.layers import Layers
 from fourspaces.core.phrases import counted
 from fourspaces.figures.charts import MOST_DRAWN, sampling_note
 from fourspaces.figures.layers import MOST_PIXELS, error_curve, layers_scene
 from fourspaces.figures.numbers import percent
 from fourspaces.shell import decomposition, scene, text
-from fourspaces.shell.dataset import Dataset
 from fourspaces.shell.settings import Number
 
 KEPT = Number("k", "Layers kept, k", 1, 1)
 
 
-def layers_of(dataset: Dataset) -> Layers:
-    """All of them, or the leading ones where all would take too long."""
-    table, _ = decomposition.complete(dataset)
-    if decomposition.is_slow(table):
-        return dataset.cached(layers, table, decomposition.LEADING, doing="Decomposing…")
-    return dataset.cached(layers_from, decomposition.decomposed(dataset))
-
-
-def chosen_count(layers: Layers, rank: int, is_image: bool) -> int:
-    most = max(1, min(rank, layers.count))
+def chosen_count(count: int, is_image: bool) -> int:
+    most = max(1, count)
     return decomposition.layer_count(KEPT.given(high=most, default=min(most, 8 if is_image else 1)))
 
 

@@ -6,6 +6,7 @@ import numpy as np
 import streamlit as st
 
 from fourspaces.core import Table
+from fourspaces.core.linalg.layers import layers_from
 from fourspaces.core.linalg.motion import motion
 from fourspaces.core.linalg.rank import tied
 from fourspaces.core.linalg.slices import Slice
@@ -13,7 +14,7 @@ from fourspaces.core.linalg.subspaces import Subspaces
 from fourspaces.core.table import Array
 from fourspaces.figures import latex
 from fourspaces.figures.blocks import blocks_scene
-from fourspaces.figures.numbers import indexed, number, shape_text
+from fourspaces.figures.numbers import indexed, number
 from fourspaces.figures.style import ACCENT, COLUMN, NULL, ROW
 from fourspaces.figures.subspaces import Mapping
 from fourspaces.figures.svd import UNIT, motion_scene, pairs_scene, usual_unit
@@ -41,13 +42,17 @@ TAB = tab_setting(
     eigen="Eigenvectors",
     lines="Four lines",
 )
+_NO_PAIRS: list[text.Words] = [("Every direction goes to 0", NULL), ", so there are no singular pairs."]
 _FACTORS = {"U": COLUMN, r"\Sigma": ACCENT, r"V^{\mathsf T}": ROW}
 _FORMULA = r"\quad A = " + r"\,".join(latex.coloured(*factor) for factor in _FACTORS.items())
 
 
 def render(dataset: Dataset) -> None:
     table, gaps = decomposition.complete(dataset)
-    if decomposition.is_slow(table):
+    asks_for_more = decomposition.asked(layers.KEPT) > decomposition.most_leading(table)
+    if decomposition.is_summarised(
+        dataset, bool(asks_for_more or TAB.text or VIEW.text not in (None, "layers"))
+    ):
         _leading_part(dataset, table, gaps)
         return
     spaces, usual = decomposition.chosen_spaces(dataset), decomposition.decomposed(dataset)
@@ -59,8 +64,8 @@ def render(dataset: Dataset) -> None:
         )
         if view == "layers":
             as_image = min(table.shape) > 8 and controls.toggle(AS_PICTURE.given(default=dataset.is_image))
-            found = layers.layers_of(dataset)
-            k = layers.chosen_count(found, spaces.rank, dataset.is_image)
+            found = dataset.cached(layers_from, usual)
+            k = layers.chosen_count(min(spaces.rank, found.count), dataset.is_image)
         else:
             decomposition.slice_button(spaces)
             drawn = decomposition.slice_of(dataset, spaces, decomposition.chosen_directions(spaces))
@@ -112,7 +117,7 @@ def _unit(drawn: Slice) -> Array:
 
 def _stretches(spaces: Subspaces) -> list[text.Words]:
     if not spaces.rank:
-        return [("Every direction goes to 0", NULL), ", so there are no singular pairs."]
+        return _NO_PAIRS
     factors = [number(value) for value in spaces.s[: spaces.rank]]
     if len(factors) > 3:
         amounts = f"{factors[0]} down to {factors[-1]}"
@@ -155,14 +160,22 @@ def _motion(drawn: Slice) -> None:
 
 
 def _leading_part(dataset: Dataset, table: Table, gaps: str) -> None:
-    """What can be shown of a matrix whose whole SVD would take minutes."""
-    found = layers.layers_of(dataset)
+    """The first layers of a large matrix. More are computed once the slider reaches them."""
+    found = decomposition.leading(dataset, decomposition.asked(layers.KEPT))
     heading = st.container()
-    k = layers.chosen_count(found, found.count, dataset.is_image)
-    reason = (
-        f"The whole SVD of {shape_text(table.shape)} would take minutes; {found.count} layers are computed."
-    )
+    notes = f"{gaps} {decomposition.summary_note(table, found)}".strip()
+    if not found.count:
+        text.finding(*_NO_PAIRS, note=notes)
+        return
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        # Rounding can take some of the places that were asked for.
+        has_more = not found.is_complete and found.count == decomposition.FIRST
+        k = layers.chosen_count(
+            decomposition.most_leading(table) if has_more else found.count, dataset.is_image
+        )
+        k, as_image = min(k, found.count), controls.toggle(AS_PICTURE.given(default=dataset.is_image))
+        decomposition.whole_button(table)
     with heading:
-        text.finding(layers.finding(table, found, k), note=f"{gaps} {reason}".strip())
-    layers.render(table, found, k, dataset.is_image)
+        text.finding(layers.finding(table, found, k), note=notes)
+    layers.render(table, found, k, as_image)
     singular_values.render(table, found.triples.s, found.leading)

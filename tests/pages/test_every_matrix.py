@@ -9,7 +9,6 @@ import numpy as np
 import pytest
 
 from fourspaces.core.examples import EXAMPLES
-from fourspaces.shell import decomposition
 from tests.core.linalg.matrices import SHAPES_AND_RANKS, as_text, whole_matrix
 
 from .harness import Page
@@ -81,11 +80,3 @@ def test_examples(name):
     for path in VIEWS_AND_TABS:
         assert page.go(path).scenes
         assert not page.errors
-
-
-def test_slow_work_is_truncated_or_refused(monkeypatch):
-    monkeypatch.setattr(decomposition, "PATIENCE_SECONDS", 0)
-    page = Page("subspaces", example="coffee")
-    assert "needs its whole SVD" in page.errors[0]
-    assert "50 layers are computed" in page.go("svd").text
-    assert "at least 50 nonzero eigenvalues" in page.go("duality").text

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from fourspaces.core import InputError, duality, read_table
-from fourspaces.core.linalg.layers import layers
+from fourspaces.core import InputError, duality, read_table, svd
+from fourspaces.core.linalg.layers import layers_of
 
 
 @pytest.mark.parametrize("shape", [(9, 4), (4, 9), (1, 3), (5, 5)])
@@ -57,6 +57,6 @@ def test_extreme_scales():
 @pytest.mark.parametrize("k", [None, 3])
 def test_layer_errors_are_those_measured(k):
     A = np.random.default_rng(5).normal(size=(12, 7))
-    found = layers(A, k)
+    found = layers_of(A, svd(A, k))
     measured = [np.linalg.norm(A - found.between(0, q)) / np.linalg.norm(A) for q in range(found.count + 1)]
     assert_allclose(found.errors, measured, atol=1e-14)
