@@ -109,4 +109,5 @@ def _scene_script() -> bytes:
 
 def _plotly_script() -> bytes:
     whole = Path(plotly.__file__).parent / "package_data" / "plotly.min.js"
-    return plotly_bundle.trimmed(whole.read_text(encoding="utf-8")).encode()
+    # With this comment, Chromium compiles the script as it arrives, and not on the thread that draws the page.
+    return f"//# allFunctionsCalledOnLoad\n{plotly_bundle.trimmed(whole.read_text(encoding='utf-8'))}".encode()

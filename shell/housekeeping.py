@@ -33,6 +33,8 @@ def load_app() -> ModuleType:
     The server listens first and imports these meanwhile, so that a browser can already load Streamlit's script.
     Threads that import the same libraries in different orders can break each other, so all come in through here.
     """
+    # Streamlit would import it in the middle of the first run.
+    import_module("pandas")
     return import_module(f"{__package__}.layout")
 
 
@@ -45,13 +47,15 @@ def addresses() -> list[str]:
 
 
 async def _sweep() -> None:
+    # The libraries' own objects stay for good, and need not be searched for garbage, now or in any sweep.
+    gc.disable()
     await asyncio.to_thread(load_app)
+    gc.freeze()
+    gc.enable()
     from fourspaces.core.readers.processes import POOL
 
     from .store import STORE
 
-    # The libraries' own objects stay for good, and need not be searched again in every sweep.
-    gc.freeze()
     await asyncio.sleep(0 if "FOURSPACES_FILE" in os.environ else _FIRST_READER_SECONDS)
     while True:
         await asyncio.to_thread(POOL.tidy)
