@@ -1,80 +1,130 @@
-"""Thirty users at once on a local server, for a bounded time."""
+"""A lecture hall on a local server: 200 users open one link within 10 s, and then each changes something now and then."""
 
-import io
+import http.client
 import re
 import time
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
-import pandas as pd
 import psutil
 
-from tests.browser.driver import serve
+from tests.browser.driver import Visitor, chromium, serve
 from tests.server.client import Client
 
-from .measure import duration, heading, recorded, row
+from .measure import duration, heading, row
 
-_USERS = 30
-_SECONDS = 60
-_PAUSE = (2, 6)
-_PAGES = ("", "svd", "duality", "pca")
+_USERS = 200
+_ARRIVAL_SECONDS, _WORK_SECONDS = 10, 25
+_PAUSE = (5, 15)
+_TYPE = "a new matrix"
+
+
+@dataclass(frozen=True)
+class Link:
+    """`changes` are what each user goes through in turn: typing, or the words of a tab or a button."""
+
+    title: str
+    page: str
+    query: str
+    changes: tuple[str, ...]
+    target_ms: float
+
+
+LINKS = (
+    Link("Subspaces", "", "example=rank-two", (_TYPE, "Bases", _TYPE, "Big picture"), 12),
+    Link("SVD", "svd", "example=rank-two", (_TYPE, "Four lines", _TYPE, "Spectrum and vectors"), 12),
+    Link("PCA", "pca", "example=penguins", ("Scores", "Variables", "Biplot", "Scree"), 25.5),
+)
+
+
+@dataclass
+class Waits:
+    """Seconds, until the page's script has run."""
+
+    opening: list[float] = field(default_factory=list)
+    changes: list[float] = field(default_factory=list)
 
 
 def run() -> None:
-    heading("A class at once", "Who", "Changes", "Median", "95th percentile", "Slowest", "Server memory")
-    huge = io.BytesIO()
-    pd.DataFrame(recorded(20_000, 100).round(6)).add_prefix("v").to_csv(huge, index=False)
-    header, _, rows = huge.getvalue().partition(b"\n")
-    content = header + b"\n" + rows * 15
-    with serve() as server:
-
-        def report(who: str, times: list[float]) -> float:
-            memory = f"{psutil.Process(server.pid).memory_info().rss / 1e6:.0f} MB"
-            figures = map(duration, np.percentile(times, [50, 95, 100]))
-            row(who, str(len(times)), *figures, memory)
-            return float(np.percentile(times, 95))
-
-        for number in range(len(_PAGES)):
-            _work(server.url, number, 1, (0.1, 0.2))
-        lone = [taken for number in range(len(_PAGES)) for taken in _work(server.url, number, 8, (0.3, 0.6))]
-        alone = report("One user", lone)
-        together = report(f"{_USERS} users", _together(server.url, _SECONDS, None))
-        report(
-            f"The same, as one more uploads a {len(content) / 1e6:.0f} MB CSV",
-            _together(server.url, 25, content),
-        )
-        assert "Traceback" not in server.log(), server.log()
-    print(
-        f"\nWith {_USERS} users the 95th percentile is {together / alone:.1f}× a lone user's; the target is 3× at most."
+    heading(
+        f"{_USERS} users at once",
+        *("Page", "Processor time a run", "Target", "Opening, 95th percentile", "Changes", "Median"),
+        *("95th percentile", "A lone user's", "Ratio", "Target", "Server memory"),
     )
+    with serve() as server:
+        with chromium() as browser:
+            files = {link: _first_load(browser, server.url, link) for link in LINKS}
+        process = psutil.Process(server.pid)
+        for link in LINKS:
+            lone, hall = Waits(), Waits()
+            _attend(server.url, link, [], 0, time.monotonic() + 1, (0, 0), Waits())
+            _attend(server.url, link, [], 0, time.monotonic() + 8, (0.1, 0.2), lone)
+            cost = _fill_hall(server.url, link, files[link], hall, process)
+            alone, together = np.percentile(lone.changes, 95), np.percentile(hall.changes, 95)
+            row(
+                link.title,
+                f"{cost * 1000:.1f} ms",
+                f"{link.target_ms:g} ms" + (", missed" if cost * 1000 > link.target_ms else ""),
+                duration(np.percentile(hall.opening, 95)),
+                str(len(hall.changes)),
+                *map(duration, (np.median(hall.changes), together, alone)),
+                f"{together / alone:.1f}×",
+                "3× at most" + (", missed" if together > 3 * alone else ""),
+                f"{process.memory_info().rss / 1e6:.0f} MB",
+            )
+        assert "Traceback" not in server.log(), server.log()
 
 
-def _together(url: str, seconds: float, upload: bytes | None) -> list[float]:
+def _first_load(browser: Any, url: str, link: Link) -> list[str]:
+    """The paths that a browser with an empty cache asks for."""
+    user, paths = Visitor(browser, url), list[str]()
+    user.page.on("request", lambda request: paths.append(request.url.removeprefix(url)))
+    user.open(f"/{link.page}?{link.query}").close()
+    return [path for path in paths if path.startswith("/")]
+
+
+def _fill_hall(url: str, link: Link, files: list[str], waits: Waits, server: psutil.Process) -> float:
+    """The server's processor time for each change, with its upkeep, from when everyone has arrived."""
+    stop = time.monotonic() + _ARRIVAL_SECONDS + _WORK_SECONDS
     with ThreadPoolExecutor(_USERS) as pool:
-        users = [pool.submit(_work, url, number, seconds, _PAUSE) for number in range(_USERS)]
-        if upload:
-            time.sleep(_PAUSE[1])
-            scientist = Client(url, "")
-            scientist.upload("huge.csv", upload)
-            assert "Rank 100" in scientist.text and not scientist.errors, scientist.errors
-        times = [taken for user in users for taken in user.result()]
-    if upload:
-        scientist.leave()
-    return times
+        users = []
+        for number in range(_USERS):
+            users.append(pool.submit(_attend, url, link, files, number, stop, _PAUSE, waits))
+            time.sleep(_ARRIVAL_SECONDS / _USERS)
+        while len(waits.opening) < _USERS and time.monotonic() < stop - 1:
+            time.sleep(0.05)
+        used, changes = sum(server.cpu_times()[:2]), len(waits.changes)
+        time.sleep(stop - time.monotonic())
+        cost = (sum(server.cpu_times()[:2]) - used) / (len(waits.changes) - changes)
+        for user in users:
+            user.result()
+    return cost
 
 
-def _work(url: str, number: int, seconds: float, pause: tuple[float, float]) -> list[float]:
-    """One user's changes. Each matrix carries its owner's name and a σ₁ that only it has."""
-    random, times = np.random.default_rng(number), []
-    stop = time.monotonic() + seconds
-    time.sleep(random.uniform(0, pause[1]))
-    user = Client(url, _PAGES[number % len(_PAGES)])
-    while time.monotonic() < stop:
-        time.sleep(random.uniform(*pause))
-        size = 1000 + 100 * number + len(times)
-        times.append(user.type(f"user{number}x b c\n{size} 0 0\n0 2 1\n0 4 2"))
+def _attend(
+    url: str, link: Link, files: list[str], number: int, stop: float, pause: tuple[float, float], waits: Waits
+) -> None:
+    """One user. Each matrix that they type carries their name, and a σ₁ that only it has."""
+    random, start = np.random.default_rng(number), time.monotonic()
+    web = http.client.HTTPConnection(url.removeprefix("http://"))
+    for path in files:
+        web.request("GET", path, headers={"Accept-Encoding": "gzip"})
+        web.getresponse().read()
+    web.close()
+    user, step = Client(url, link.page, link.query), 0
+    waits.opening.append(time.monotonic() - start)
+    while (wait := random.uniform(*pause)) < stop - time.monotonic():
+        time.sleep(wait)
+        change, size = link.changes[step % len(link.changes)], 1000 + 100 * number + step
+        if change == _TYPE:
+            waits.changes.append(user.type(f"user{number}x b c\n{size} 0 0\n0 2 1\n0 4 2"))
+            assert link.page != "svd" or f">{size} and 5<" in user.text
+        else:
+            waits.changes.append(user.click(change))
         assert not user.errors, user.errors
         assert set(re.findall(r"user(\d+)x", user.text)) <= {str(number)}
-        assert user.page != "svd" or f">{size} and 5<" in user.text
+        step += 1
+    time.sleep(max(0, stop - time.monotonic()))
     user.leave()
-    return times

@@ -1,4 +1,4 @@
-"""A user without a browser: it speaks Streamlit's own protocol, so that thirty fit on one machine."""
+"""A user without a browser: it speaks Streamlit's own protocol, so that hundreds fit on one machine."""
 
 import http.client
 import time
@@ -22,6 +22,9 @@ class Client:
             connect(f"ws://{self.host}/_stcore/stream", max_size=None, proxy=None, ping_interval=None)
         )
         self.widgets: dict[str, str] = {}
+        # By their words, the tabs and the buttons in rows that the last run drew.
+        self.options: dict[str, WidgetState] = {}
+        self._cached: set[str] = set()
         self.errors: list[str] = []
         self.session = self.text = ""
         self._rerun()
@@ -29,6 +32,10 @@ class Client:
     def type(self, matrix: str) -> float:
         """The seconds until the page has been drawn again."""
         return self._rerun(WidgetState(id=self.widgets["text_area"], string_value=matrix))
+
+    def click(self, words: str) -> float:
+        """As `type`, for one of `options`."""
+        return self._rerun(self.options[words])
 
     def type_and_click_at_once(self, matrix: str, pause: float) -> float:
         """As `type`, with a second run asked for `pause` seconds into the first."""
@@ -74,19 +81,32 @@ class Client:
         request = BackMsg()
         request.rerun_script.page_name, request.rerun_script.query_string = self.page, self.query
         request.rerun_script.widget_states.widgets.extend(changes)
+        request.rerun_script.cached_message_hashes.extend(self._cached)
         self.socket.send(request.SerializeToString())
 
     def _rerun(self, *changes: WidgetState) -> float:
-        start, self.text, self.size = time.perf_counter(), "", 0
+        start, self.text, self.size, self.options, tabs = time.perf_counter(), "", 0, {}, ""
         self._ask(*changes)
         while not (message := self._receive()).HasField("script_finished"):
             self.session = self.session or message.new_session.initialize.session_id
             self.size += message.ByteSize()
-            element = message.delta.new_element
+            if message.metadata.cacheable:
+                self._cached.add(message.hash)
+            element, block = message.delta.new_element, message.delta.add_block
             kind = element.WhichOneof("type")
             if kind in ("text_area", "file_uploader"):
                 is_sidebar = message.metadata.delta_path[0] == 1
                 self.widgets |= {kind: getattr(element, kind).id} if is_sidebar else {}
+            elif block.HasField("tab_container"):
+                tabs = block.tab_container.id
+            elif block.HasField("tab"):
+                self.options[block.tab.label] = WidgetState(id=tabs, string_value=block.tab.label)
+            elif kind == "button_group":
+                for option in element.button_group.options:
+                    chosen = {"data": [option.content]}
+                    self.options[option.content] = WidgetState(
+                        id=element.button_group.id, string_array_value=chosen
+                    )
             elif kind == "html":
                 self.text += element.html.body
             elif kind == "exception" or (kind == "alert" and element.alert.format == element.alert.ERROR):
