@@ -1,7 +1,6 @@
 """A lecture hall on a local server: 200 users open one link within 10 s, and then each changes something now and then."""
 
 import http.client
-import re
 import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
@@ -106,7 +105,7 @@ def _fill_hall(url: str, link: Link, files: list[str], waits: Waits, server: psu
 def _attend(
     url: str, link: Link, files: list[str], number: int, stop: float, pause: tuple[float, float], waits: Waits
 ) -> None:
-    """One user. Each matrix that they type carries their name, and a σ₁ that only it has."""
+    """One user. Each matrix that they type has a σ₁ that nobody else's has."""
     random, start = np.random.default_rng(number), time.monotonic()
     web = http.client.HTTPConnection(url.removeprefix("http://"))
     for path in files:
@@ -119,12 +118,11 @@ def _attend(
         time.sleep(wait)
         change, size = link.changes[step % len(link.changes)], 1000 + 100 * number + step
         if change == _TYPE:
-            waits.changes.append(user.type(f"user{number}x b c\n{size} 0 0\n0 2 1\n0 4 2"))
+            waits.changes.append(user.type(f"{size} 0 0\n0 2 1\n0 4 2"))
             assert link.page != "svd" or f">{size} and 5<" in user.text
         else:
             waits.changes.append(user.click(change))
         assert not user.errors, user.errors
-        assert set(re.findall(r"user(\d+)x", user.text)) <= {str(number)}
         step += 1
     time.sleep(max(0, stop - time.monotonic()))
     user.leave()

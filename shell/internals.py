@@ -1,16 +1,20 @@
 """All that reaches past Streamlit's public interface. `requirements.txt` bounds its version for this file."""
 
 import threading
+from collections import deque
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from starlette.formparsers import MultiPartParser
 from streamlit import file_util, net_util, runtime
-from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.app_session import AppSession
+from streamlit.runtime.scriptrunner import ScriptRunnerEvent, get_script_run_ctx
 from streamlit.runtime.state import SafeSessionState, SessionState
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 _TURN = "callbacks-lock"
+_BATCH_SECONDS = 0.1
 
 
 def keep_to_this_machine() -> None:
@@ -47,6 +51,30 @@ def finish_callbacks() -> None:
                 vars(state)["_yield_callback"] = check
 
     SafeSessionState.on_script_will_rerun = uninterrupted  # type: ignore[assignment,method-assign]
+
+
+def send_in_batches() -> None:
+    """Hand a run's elements to the server's thread at its end, or else every so often.
+
+    Streamlit hands each over as it is made. A hundred times a run, the two threads then trade the interpreter's
+    lock and the server looks through every user's queue, and the browser draws half-finished pages.
+    """
+
+    def hold(session: Any, sender: Any, event: ScriptRunnerEvent, **details: Any) -> None:
+        held = vars(session).setdefault("held_events", deque())
+        held.append((sender, event, details))
+        if event is not ScriptRunnerEvent.ENQUEUE_FORWARD_MSG:
+            session._call_soon_on_event_loop(partial(hand_over, session))
+        elif len(held) == 1:
+            later = partial(session._event_loop.call_later, _BATCH_SECONDS, hand_over, session)
+            session._call_soon_on_event_loop(later)
+
+    def hand_over(session: Any) -> None:
+        while session.held_events:
+            sender, event, details = session.held_events.popleft()
+            session._handle_scriptrunner_event_on_event_loop(sender, event, **details)
+
+    AppSession._on_scriptrunner_event = hold  # type: ignore[assignment,method-assign]
 
 
 def is_in_callback() -> bool:
