@@ -1,4 +1,4 @@
-"""A lecture hall on a local server: 200 users open one link within 10 s, and then each changes something now and then."""
+"""A lecture hall: 200 users open one link within 10 s, and then each changes something now and then."""
 
 import http.client
 import time

@@ -1,5 +1,6 @@
 """All that reaches past Streamlit's public interface. `requirements.txt` bounds its version for this file."""
 
+import socket
 import threading
 from collections import deque
 from functools import partial
@@ -12,6 +13,7 @@ from streamlit.runtime.app_session import AppSession
 from streamlit.runtime.scriptrunner import ScriptRunnerEvent, get_script_run_ctx
 from streamlit.runtime.state import SafeSessionState, SessionState
 from streamlit.runtime.uploaded_file_manager import UploadedFile
+from uvicorn.protocols.http.auto import AutoHTTPProtocol
 
 _TURN = "callbacks-lock"
 _BATCH_SECONDS = 0.1
@@ -75,6 +77,22 @@ def send_in_batches() -> None:
             session._handle_scriptrunner_event_on_event_loop(sender, event, **details)
 
     AppSession._on_scriptrunner_event = hold  # type: ignore[assignment,method-assign]
+
+
+def send_without_delay() -> None:
+    """Turn off Nagle's algorithm, as asyncio does for every socket but the kind that Streamlit makes.
+
+    With it, the end of each answer waits about 40 ms for the browser to acknowledge its start.
+    """
+    begin: Any = AutoHTTPProtocol.connection_made
+
+    def connection_made(protocol: Any, transport: Any) -> None:
+        connection = transport.get_extra_info("socket")
+        if connection.family in (socket.AF_INET, socket.AF_INET6):
+            connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
+        begin(protocol, transport)
+
+    AutoHTTPProtocol.connection_made = connection_made  # type: ignore[assignment,method-assign]
 
 
 def is_in_callback() -> bool:
