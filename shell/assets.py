@@ -25,6 +25,8 @@ _ROOT = Path(__file__).parents[1]
 # The browser starts on the figures' scripts while it still waits for Streamlit's. The components take the promise.
 _HEAD = """<title>Fourspaces</title>
 <script>
+// Apps under different prefixes of one host share its storage and cookies, so each keeps to its own.
+window.fourspacesHome = new URL(".", location).pathname.slice(0, -1);
 window.fourspaces = Promise.all([
   import("{folder}/scene.js"),
   new Promise((onload, onerror) => {{
@@ -110,4 +112,6 @@ def _scene_script() -> bytes:
 def _plotly_script() -> bytes:
     whole = Path(plotly.__file__).parent / "package_data" / "plotly.min.js"
     # With this comment, Chromium compiles the script as it arrives, and not on the thread that draws the page.
-    return f"//# allFunctionsCalledOnLoad\n{plotly_bundle.trimmed(whole.read_text(encoding='utf-8'))}".encode()
+    return (
+        f"//# allFunctionsCalledOnLoad\n{plotly_bundle.trimmed(whole.read_text(encoding='utf-8'))}".encode()
+    )

@@ -2,7 +2,7 @@
 
 function stored(storage) {
   try {
-    return JSON.parse(window[storage].getItem("fourspaces")) ?? {};
+    return JSON.parse(window[storage].getItem(`fourspaces${window.fourspacesHome}`)) ?? {};
   } catch {
     return {};
   }

@@ -2,6 +2,7 @@
 
 // Long enough for a field that the click has just left to report its change first.
 const SETTLING_MILLISECONDS = 80;
+const STORED = `fourspaces${window.fourspacesHome}`;
 
 export default function ({ parentElement, data, setStateValue }) {
   const framing = [...new URLSearchParams(location.search)].filter(([name]) => name.startsWith("embed"));
@@ -27,10 +28,10 @@ export default function ({ parentElement, data, setStateValue }) {
     const answer = new Promise((resolve) => (button.waiting = { copies, resolve }));
     setTimeout(() => setStateValue("copies", copies), SETTLING_MILLISECONDS);
     const blob = answer.then((text) => new Blob([text], { type: "text/plain" }));
-    // A page served to a room over plain HTTP has no clipboard, and the selected text serves instead.
     const written = navigator.clipboard?.write([new ClipboardItem({ "text/plain": blob })]).then(() => true, () => false);
     Object.assign(field, { value: await answer, hidden: false }).select();
-    if (await written) button.textContent = "Link copied";
+    // A page served to a room over plain HTTP has no navigator.clipboard, but may copy what is selected.
+    button.textContent = (await written) || document.execCommand("copy") ? "Link copied" : "Copy the link below";
   };
 }
 
@@ -59,7 +60,7 @@ function scrollListToShown() {
 
 function isStale({ key, workspace }) {
   try {
-    const stored = JSON.parse(localStorage.getItem("fourspaces"));
+    const stored = JSON.parse(localStorage.getItem(STORED));
     return stored.key === key && stored.workspace !== workspace;
   } catch {
     return false;
@@ -68,8 +69,8 @@ function isStale({ key, workspace }) {
 
 function remember(memory) {
   try {
-    for (const storage of [sessionStorage, localStorage]) storage.setItem("fourspaces", JSON.stringify(memory));
-    document.cookie = "fourspaces-visited=1; path=/; max-age=31536000; samesite=lax";
+    for (const storage of [sessionStorage, localStorage]) storage.setItem(STORED, JSON.stringify(memory));
+    document.cookie = `fourspaces-visited=1; path=${window.fourspacesHome || "/"}; max-age=31536000; samesite=lax`;
   } catch {
     // Storage is blocked or full. The tab works on, but cannot find its way back.
   }

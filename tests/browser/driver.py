@@ -17,6 +17,9 @@ _FLAGS = [
     "--enable-unsafe-swiftshader",
     "--disable-gpu-compositing",
     "--disable-background-networking",
+    # The name in docs/serving.md. Unlike localhost, it counts as insecure over plain HTTP.
+    "--host-resolver-rules=MAP maths.example.org 127.0.0.1",
+    "--no-proxy-server",
 ]
 # Nothing is running, and every scene has been painted.
 _SETTLED = """() => (location.protocol === 'file:'
@@ -31,25 +34,29 @@ def chromium_path():
     return shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
 
 
-@contextlib.contextmanager
-def serve(command=FROM_CLONE, folder=ROOT):
-    """A fresh server on a free loopback port. Yields its process, with `url` and `log()` added."""
+def free_port():
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+        return probe.getsockname()[1]
+
+
+@contextlib.contextmanager
+def serve(command=FROM_CLONE, folder=ROOT, prefix=""):
+    """A fresh server on a free loopback port. Yields its process, with `url` and `log()` added."""
+    port = free_port()
     options = ["--server.port", str(port), "--server.headless", "true"]
     with tempfile.TemporaryDirectory() as scratch, open(Path(scratch, "log"), "w") as log:
         server = subprocess.Popen([*command, *options], cwd=folder, stdout=log, stderr=log)
-        server.url, server.log = f"http://127.0.0.1:{port}", Path(log.name).read_text
+        server.url, server.log = f"http://127.0.0.1:{port}{prefix}", Path(log.name).read_text
         try:
-            _wait_for(server)
+            wait_for(server)
             yield server
         finally:
             server.kill()
             server.wait()
 
 
-def _wait_for(server):
+def wait_for(server):
     direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
     for _ in range(3000):
         with contextlib.suppress(OSError), direct.open(f"{server.url}/_stcore/health", timeout=5):
