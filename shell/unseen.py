@@ -6,6 +6,7 @@ import threading
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+import streamlit as st
 from streamlit import runtime
 from streamlit.runtime.fragment import MemoryFragmentStorage
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
@@ -22,8 +23,7 @@ class Unseen:
 
     def __init__(self, **entries: Any) -> None:
         self._state = SessionState()
-        for name, value in entries.items():
-            self._state[name] = value
+        self.run(lambda: st.session_state.update(entries))
 
     def run(self, function: Callable[[], T]) -> T:
         """`function()`, with all that it draws thrown away. Inside a run, a newer change still interrupts it."""

@@ -1,7 +1,5 @@
 """Each condition's path through the potent plane and along the leading null axis."""
 
-from itertools import pairwise
-
 import numpy as np
 
 from fourspaces.core import NeuralAnalysis
@@ -55,8 +53,7 @@ def trajectory_scene(analysis: NeuralAnalysis, moment: float = 0) -> Scene:
         named.add(name)
     box.add(*runners)
     times, unit = inputs.times[frames], inputs.time_unit
-    ends = np.interp(np.linspace(0, len(times) - 1, STAGES + 1), range(len(times)), times)
-    stages = [f"{number(first, digits=3)} to {number(last, digits=3)}" for first, last in pairwise(ends)]
+    stages = [f"from {number(times[stage * (len(times) - 1) // STAGES])}" for stage in range(STAGES)]
     return Scene(
         "trajectory",
         [box.pane()],

@@ -7,6 +7,7 @@ from fourspaces.figures.neural import courses
 from fourspaces.figures.neural.chance import penalty_scene, rank_scene
 from fourspaces.figures.neural.trajectory import MOMENT, STAGES, trajectory_scene
 from fourspaces.figures.numbers import number, percent
+from fourspaces.figures.style import NULL, ROW
 from fourspaces.shell import scene, text
 from fourspaces.shell.settings import Number
 
@@ -30,12 +31,15 @@ def trajectory(study: Study) -> None:
     if len(analysis.trajectory.names) < 2:
         text.line("The activity varies along one direction only, so it has no trajectory to draw.")
         return
-    scene.show(trajectory_scene(analysis, NOW.get()))
     output = "fitted decoder's prediction" if analysis.fit else "output"
-    text.note(
-        f"Play moves the dots through time. Null activity leaves the {output} as it is. "
-        + courses.sampling_note(analysis.inputs)
+    text.line(
+        ("Potent", ROW),
+        f" activity moves the {output}, and ",
+        ("null", NULL),
+        " activity leaves it as it is.",
     )
+    scene.show(trajectory_scene(analysis, NOW.get()))
+    text.note(courses.sampling_note(analysis.inputs))
 
 
 def penalty(study: Study) -> None:

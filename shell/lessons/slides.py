@@ -2,6 +2,7 @@
 
 import html
 from contextlib import suppress
+from itertools import takewhile
 
 from fourspaces.figures import latex
 from fourspaces.figures.numbers import typeset
@@ -30,13 +31,14 @@ def scene_of(shown: Shown, part: Part) -> Scene | None:
 def slide_of(state: Session, shown: Shown, part: Part, stops: parameter.Stops | None) -> Slide:
     """The finding, the matrix and the figure. A tab has its own words, and without a figure it shows whole."""
     scene, content = scene_of(shown, part), _content(shown, part)
-    words = content[: next(place for place, one in enumerate(content) if one is scene)] if scene else content
+    before = takewhile(lambda one: one is not scene, content)
+    words = [one for one in before if not isinstance(one, Scene) and not (scene and isinstance(one, Formula))]
     slide = Slide(matrix=matrix_of(state), figure=Figure(scene.to_json()) if scene else None)
     slide.is_matrix_drawn = bool(scene and scene.bridge and scene.bridge.cells)
     if (scene and part == "picture") or not words:
         slide.heading, slide.note = shown.finding.line, shown.finding.note
     else:
-        slide.heading = "".join(html_of(one) for one in words if not isinstance(one, Scene))
+        slide.heading = "".join(map(html_of, words))
     # What was decided about a file bears on the numbers, and so stands beside them wherever they show.
     if shown.reading:
         slide.heading += f'<p class="fs-note">{html.escape(shown.reading)}</p>'

@@ -9,7 +9,7 @@ from .lesson import Lesson, Page, Step, View
 
 # One matrix for the four subspaces and one for the SVD. Each comes again with a letter to slide.
 _FLAT, _FLAT_WITH_C = Typed("1 2\n-2 -4"), Typed("1 2\n-2 c", "c", "-4")
-_FULL, _FULL_WITH_C = Typed("3 0\n4 5"), Typed("3 0\nc 5", "c", "4")
+_FULL, _FULL_WITH_C = Typed("2 0\n2 1"), Typed("2 0\nc 1", "c", "2")
 
 
 def _view(page: Page, origin: Origin, **settings: str) -> View:
@@ -27,9 +27,9 @@ _STEPS = [
     Step(
         _view("subspaces", _FLAT, view="x", x="2,1", lock="1"),
         "The null space",
-        "On the left is an input $x$, and on the right its output $Ax$. Drag $x$, which here slides only parallel to "
-        "the orange line, and notice that $Ax$ stands still. $A$ sends every input on that line to zero, which is why "
-        "it is called the **null space**.",
+        "The first picture has an input $x$, and the second its output $Ax$. Drag $x$, which here slides only "
+        "parallel to the orange line, and notice that $Ax$ stands still. $A$ sends every input on that line to zero, "
+        "which is why it is called the **null space**.",
         "Can two different inputs $x$ give the same output $Ax$?",
         "Yes: $A$ sends $(2, -1)$ to zero, so adding it to $x$ changes nothing.",
     ),
@@ -50,18 +50,18 @@ _STEPS = [
         part="tab",
     ),
     Step(
-        _view("subspaces", _FLAT, view="b", b="4,-3"),
+        _view("subspaces", _FLAT, view="b", b="3,-1"),
         "Solving Ax = b",
-        "The best we can do is $p$, the point of the column space that is nearest to $b$. Drag $b$, and notice that "
-        "the error $e = b - p$ always meets the column space at a right angle. Settling for this **projection** "
-        "is the method of least squares.",
-        "Is there an $x$ with $Ax = (4, -3)$?",
-        "No: every $Ax$ lies on the line through $(1, -2)$, and $(4, -3)$ does not.",
+        "The best we can do is $p$, the point of the column space that is nearest to $b$, and $A^+b$ is the "
+        "shortest input that gives it. Drag $b$, and notice that the error $e = b - p$ always meets the column space "
+        "at a right angle. Settling for this **projection** is the method of least squares.",
+        "Is there an $x$ with $Ax = (3, -1)$?",
+        "No: every $Ax$ lies on the line through $(1, -2)$, and $b = (3, -1)$ does not.",
     ),
     Step(
         _view("svd", _FULL, view="motion"),
         "A circle goes through A",
-        "Press **Play**, or drag the slider. This new matrix, like every other, does just three things: it turns, "
+        "Press **Play**, or drag the slider. Like every matrix, this one does just three things: it turns (or flips), "
         "stretches along the axes, and turns again. Written as $A = U\\Sigma V^{\\mathsf T}$, those three moves are "
         "its **singular value decomposition**, or SVD.",
         "Take every input of length 1, which is a circle. What shape do the outputs make?",
@@ -77,11 +77,12 @@ _STEPS = [
     Step(
         _view("svd", _FULL_WITH_C, tab="eigen"),
         "Why not eigenvectors?",
-        "An **eigenvector** is an input that keeps its direction, and its eigenvalue $\\lambda$ is its stretch. Slide "
-        "$c$: the ellipse grows, yet the eigenvalues stay 3 and 5, and the eigenvectors miss the ellipse's axes. They "
-        "agree with the singular vectors only at $c = 0$, where $A$ is symmetric.",
-        "The eigenvalues of this matrix are 3 and 5. Can it stretch any input by more than 5?",
-        "Yes: with $c = 4$ it stretches $(1, 1)$ by 6.7.",
+        "The yellow lines are **eigenvectors**, inputs that keep their direction while they are stretched by an "
+        "**eigenvalue** $\\lambda$. Slide $c$: the lines close up and the eigenvalues stay put, while the $v$'s remain "
+        "perpendicular and the two rings follow the largest and smallest stretch. The two accounts agree "
+        "only at $c = 0$, where $A$ is symmetric.",
+        "$A$ leaves $(0, 1)$ as it is and doubles $(1, 2)$. Can it make any input more than twice as long?",
+        "Yes: with $c = 2$ it takes $(1, 0)$ to $(2, 2)$, which is 2.8 times as long.",
         "tab",
     ),
     Step(
@@ -92,11 +93,17 @@ _STEPS = [
         "the squares $\\sigma^2$. Their eigenvectors are the $v$'s and the $u$'s, so either one gives the SVD.",
     ),
     Step(
-        _view("pca", Builtin("penguins"), view="turn", vx="3", vy="4"),
+        _view(
+            "pca",
+            Builtin("penguins"),
+            view="turn",
+            scale="none",
+            variables="bill_length_mm, flipper_length_mm",
+        ),
         "PCA is an SVD",
-        "Each dot is a penguin and a row of $X$, **centred** so that the average penguin is at zero. Drag the line "
-        "round until the dots' shadows on it spread the most. That direction is the first **principal component**, "
-        "and it is just $v_1$, the input that $X$ stretches most.",
+        "Each dot is a row of $X$: one penguin's flipper and bill length, **centred** so that the average penguin is "
+        "at zero. Drag the line round until the dots' shadows on it spread the most. That direction is the first "
+        "**principal component**, and it is just $v_1$, the input that $X$ stretches most.",
     ),
     Step(
         _view("potent-null", Builtin("reaching"), tab="toy"),
@@ -105,7 +112,7 @@ _STEPS = [
         "activity along the blue line, and then along the orange one. Only the row space moves the muscle, so "
         "neuroscientists call it **potent**; in the null space, one neuron rises as the other falls.",
         "A muscle follows the sum of two neurons' firing rates. Can both rates change while the muscle keeps still?",
-        "Yes, if the changes cancel.",
+        "Yes: both rates can change, as long as the changes cancel.",
         "tab",
     ),
     Step(

@@ -140,6 +140,15 @@ def test_each_step_of_the_tour_has_a_figure_that_moves(number):
     assert not page.session.workspace.datasets
 
 
+def test_the_tours_numbers_are_those_of_its_words():
+    def heading(number):
+        return words(Page("lesson", lesson="tour", lesson_step=number).player.slide.heading)
+
+    assert heading(5).startswith("No solution") and "2.921 and 0.6847" in heading(7)
+    # numpy's SVD of the two centred columns gives 93.0%.
+    assert "93.0%" in heading(10)
+
+
 def test_presenting_shows_the_picture_and_then_the_open_tab():
     page = Page("subspaces", A="1,2;3,6", tab="elimination", present=1)
     assert page.player.isPresenting and not page.app.sidebar.radio and not page.scenes
