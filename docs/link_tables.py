@@ -15,9 +15,9 @@ def tables() -> str:
     common = [
         one for name, one in pages["data"].items() if all(own.get(name) is one for own in pages.values())
     ]
+    own = {path: [one for one in pages[path].values() if one not in common] for path in PAGES}
     sections = [_table("Every page", "", common)] + [
-        _table(title, f"`/{path}`\n\n", [one for one in pages[path].values() if one not in common])
-        for path, title in PAGES.items()
+        _table(title, f"`/{path}`\n\n", own[path]) for path, title in PAGES.items() if own[path]
     ]
     return "".join(sections).replace("`/subspaces`", "`/`")
 

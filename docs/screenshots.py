@@ -16,6 +16,19 @@ IMAGES = Path(__file__).with_name("images")
 EXAMPLES = Path(__file__).with_name("examples")
 _POINTER = np.array([(0, 0), (0, 22), (5, 17), (9, 26), (13, 24), (9, 16), (16, 16)])
 
+_LESSON = [
+    {
+        "Title of the step": "Many inputs, one output",
+        "Text": "Drag $x$ along the dashed line. Why does $Ax$ stay still?",
+    },
+    {
+        "Title of the step": "Solving Ax = b",
+        "Question": "Is there a solution for every $b$?",
+        "Answer": "No. $b$ must lie on the green line.",
+    },
+    {"Title of the step": "A flattened circle", "Text": "Drag $x$ round the circle. Where is $Ax$ longest?"},
+]
+
 
 def animation(user: Visitor) -> None:
     """The third column is dragged into the plane of the other two."""
@@ -57,6 +70,25 @@ def pages(user: Visitor) -> None:
         _save(user.open(address), name)
 
 
+def lesson(user: Visitor) -> None:
+    add = "Add this view to the lesson"
+    user.open("/").type("1 2; 3 6").click("Slide x along the null space").click(add)
+    user.click("Solve Ax = b").click(add).go("SVD").click(add).go("Lesson")
+    steps = user.page.get_by_test_id("stSidebar").get_by_test_id("stRadio").locator("[role=radiogroup] label")
+    for place, fields in reversed(list(enumerate(_LESSON))):
+        steps.nth(place).click()
+        user.settle()
+        for label, words in fields.items():
+            _enter(user, label, words)
+    user.page.get_by_test_id("stToast").last.wait_for(state="hidden")
+    _save(user, "class-editing")
+    user.click("Present")
+    for _ in range(2):
+        user.page.keyboard.press("ArrowRight")
+        user.settle()
+    _save(user, "class-presenting")
+
+
 def lab_file(user: Visitor) -> None:
     user.open("/pca").upload([EXAMPLES / "metabolites.csv", EXAMPLES / "mice.csv"])
     _save(user.click("Check the reading"), "lab-roles")
@@ -82,7 +114,7 @@ def recording(user: Visitor) -> None:
 def _enter(user: Visitor, label: str, words: str) -> None:
     field = user.page.get_by_label(label, exact=True)
     field.fill(words)
-    field.press("Enter")
+    field.blur()
     user.settle()
 
 
@@ -110,7 +142,7 @@ def _save(user: Visitor, name: str, area: dict[str, float] | None = None) -> Non
 
 def main(names: list[str]) -> None:
     with serve() as server, chromium() as browser:
-        for steps in (animation, pages, lab_file, recording):
+        for steps in (animation, pages, lesson, lab_file, recording):
             if steps.__name__ in names or not names:
                 user = Visitor(browser, server.url)
                 steps(user)

@@ -29,6 +29,8 @@ SHOWN = {
     "/pca?example=penguins&view=scores&y=3&colour=sex&flip=1": "PC1 and PC3 hold 78.0%",
     "/potent-null?example=reaching": "The potent space holds 30.30%",
     "/data?example=coffee": "60 samples",
+    "/?lesson=tour&lesson-step=5": "Solving Ax = b",
+    "/svd?example=stretch&present=1": "6.708 and 2.236",
 }
 
 
@@ -65,6 +67,11 @@ def test_the_nwb_script(tmp_path, monkeypatch):
     assert names["recording"].activity.shape == (12, 4, 35)
 
 
+def test_the_class_walk_through():
+    page = Page("subspaces").type("1 2; 3 6")
+    assert missing_quotes("teach-a-class.md", [page.text, page.set(view="b").text]) == []
+
+
 def test_the_lab_file_walk_through():
     page = Page("pca").upload(*example("metabolites.csv"), *example("mice.csv"))
     screens = [page.text, page.go("data").text]
@@ -87,7 +94,8 @@ def test_the_recording_walk_through():
 def test_the_example_links(link):
     address = urlsplit(link)
     page = Page(address.path.strip("/") or "subspaces", **dict(parse_qsl(address.query)))
-    assert SHOWN[link] in page.text
+    is_played = "lesson=" in link or "present=" in link
+    assert SHOWN[link] in (str(page.player) if is_played else page.text)
     assert not page.errors
 
 
