@@ -61,6 +61,27 @@ def test_version_2_opens_whole():
     assert "With c = 2. Rank 1" in page.show("1,c;c,4").go("subspaces").text
 
 
+def test_version_3_opens_whole():
+    page = (
+        Page("svd")
+        .upload("week.fourspaces", SAMPLE.with_name("version-3.fourspaces").read_bytes())
+        .go("lesson")
+    )
+    first, second = page.session.workspace.lessons
+    assert (first.title, second.title, list(page.session.workspace.titles().values())) == (
+        "Week 3",
+        "Spare",
+        ["1,c;c,4", "lab.csv"],
+    )
+    assert [(step.title, step.text, step.question, step.answer, step.part) for step in first.steps] == [
+        ("Flat", "Slide $c$.", "Rank?", "One.", "picture"),
+        ("People", "", "", "", "tab"),
+    ]
+    assert "With c = 2. </span>Rank 1" in page.player.slide.heading
+    page.session.step = 1
+    assert '"name":"scree"' in page.run().player.slide.figure.scene
+
+
 def version_1_of(name, content, page="pca", **settings):
     """The sample's layout, around one file that was opened with every default."""
     origin = {"type": "file", "name": name, "size": len(content), "crc32": zlib.crc32(content)}
