@@ -67,6 +67,8 @@ def row(*cells: str) -> None:
 
 
 def duration(time_taken: float) -> str:
+    if time_taken < 0.00995:
+        return f"{time_taken * 1000:.1f} ms"
     return f"{time_taken * 1000:.0f} ms" if time_taken < 1 else f"{time_taken:.1f} s"
 
 

@@ -6,25 +6,40 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import scipy.linalg
+import sympy
 from numpy.testing import assert_allclose
 from sklearn.decomposition import PCA
 
-from fourspaces.core import duality, fit_decoder, pca, potent_null, subspaces, svd
+from fourspaces.core import (
+    alignment_index,
+    duality,
+    fit_decoder,
+    pca,
+    potent_null,
+    principal_angles,
+    solve,
+    subspaces,
+    svd,
+)
 from fourspaces.core.neural.controls import random_subspace_control
 from fourspaces.core.table import Array
 
 from .measure import duration, heading, peak_bytes, recorded, row, seconds, verdict, versus, versus_heading
 
-# Rows, columns, components and target. Those without a target are shapes that no route was tuned to.
+# Rows, columns, components and target. The Lanczos route was not tuned to the last four shapes.
 _PCA_JOBS = [
     (200, 50_000, 10, 3),
     (200, 50_000, None, 6),
     (200_000, 100, 10, 1),
     (20_000, 1_000, 10, 1),
     (3_000, 3_000, 10, 1),
-    (77, 12_345, 5, None),
     (31_000, 260, 4, None),
-    (1_500, 4_100, 7, None),
+    (77, 12_345, 5, 2),
+    (1_500, 4_100, 7, 2),
+    (130, 27_000, 3, 2),
+    (520, 33_000, 8, 2),
+    (1_100, 9_300, 2, 2),
+    (2_400, 6_700, 14, 2),
 ]
 
 
@@ -36,6 +51,13 @@ def run() -> None:
     _count_table()
     for shape in ((100_000, 50), (50, 100_000)):
         _subspaces(recorded(*shape))
+    _column_basis(80_000, 60, 45)
+    for shape in ((200, 8, 5), (30_000, 35, 20), (1_200, 250, 200)):
+        _principal_angles(*shape)
+    for shape in ((150, 600), (200, 20_000), (1_200, 4_000)):
+        _alignment_index(*shape)
+    for shape in ((5, 5, 5), (30, 30, 30), (18, 26, 12)):
+        _exact_solve(*shape)
     activity, decoder = recorded(20_000, 1_000).T.copy(), np.random.default_rng(1).normal(size=(2, 1_000))
     _potent_null(activity, decoder)
     _random_subspaces(activity, decoder)
@@ -119,6 +141,73 @@ def _subspaces(A: Array) -> None:
         A.nbytes,
         agree,
     )
+
+
+def _column_basis(rows: int, columns: int, rank: int) -> None:
+    A = recorded(rows, rank) @ np.random.default_rng(1).normal(size=(rank, columns))
+
+    def ours() -> tuple[Array, Array, Array]:
+        spaces = subspaces(A)
+        return spaces.column.basis(), spaces.row.basis(), spaces.null.basis()
+
+    def with_scipy() -> tuple[Array, Array, Array]:
+        u, s, vt = scipy.linalg.svd(A, full_matrices=False)
+        found = np.count_nonzero(s > max(A.shape) * np.finfo(float).eps * s[0])
+        return u[:, :found], vt[:found].T, vt[found:].T
+
+    def agree(ours: Any, theirs: Any) -> None:
+        for first, second in zip(ours, theirs, strict=True):
+            assert first.shape == second.shape
+            assert_allclose(np.linalg.svdvals(first.T @ second), 1, atol=1e-12)
+
+    name = f"Rank and three bases, {rows:,} × {columns} of rank {rank}"
+    versus(name, ours, {"thin scipy SVD": with_scipy}, 2, A.nbytes, agree)
+
+
+def _principal_angles(rows: int, first: int, second: int) -> None:
+    A, B = recorded(rows, first), recorded(rows, second, seed=1)
+    versus(
+        f"Principal angles, {first} and {second} vectors of {rows:,}",
+        partial(principal_angles, A, B),
+        {"scipy": lambda: np.sort(scipy.linalg.subspace_angles(A, B))},
+        2,
+        A.nbytes + B.nbytes,
+        partial(assert_allclose, atol=1e-7),
+    )
+
+
+def _alignment_index(neurons: int, samples: int, k: int = 10) -> None:
+    X, Y = (recorded(samples, neurons, seed=seed).T.copy() for seed in (0, 1))
+
+    def with_numpy() -> float:
+        own, axes = np.cov(X), np.linalg.eigh(np.cov(Y)).eigenvectors[:, -k:]
+        return np.trace(axes.T @ own @ axes) / np.linalg.eigvalsh(own)[-k:].sum()
+
+    name = f"Alignment index, {neurons:,} × {samples:,}, top {k}"
+    versus(name, partial(alignment_index, X, Y, k), {"numpy": with_numpy}, 2, 2 * X.nbytes, assert_allclose)
+
+
+def _exact_solve(rows: int, columns: int, rank: int) -> None:
+    """Both sides give a particular solution, the special ones and the shortest."""
+    random = np.random.default_rng(0)
+    whole = random.integers(-4, 5, (rows, rank)) @ random.integers(-4, 5, (rank, columns))
+    A, b = whole.tolist(), (whole @ random.integers(-5, 6, columns)).tolist()
+
+    def ours() -> list[Any]:
+        found = solve(A, b).exact
+        assert found
+        return [found.particular, found.shortest, *found.special]
+
+    def with_sympy() -> list[Any]:
+        x, free = sympy.Matrix(A).gauss_jordan_solve(sympy.Matrix(b))
+        if not free:
+            return [list(x)] * 2
+        particular, special = x.xreplace(dict.fromkeys(free, 0)), x.jacobian(free)
+        shortest = particular - special * (special.T * special).solve(special.T * particular)
+        return [list(particular), list(shortest), *special.T.tolist()]
+
+    name = f"Exact solution, {rows} × {columns} of rank {rank}"
+    versus(name, ours, {"sympy": with_sympy}, 2, None, np.testing.assert_equal)
 
 
 def _potent_null(activity: Array, decoder: Array) -> None:

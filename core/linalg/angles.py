@@ -1,5 +1,6 @@
 """How two subspaces lie to each other: their principal angles and their intersection."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Literal
@@ -12,7 +13,8 @@ from ..table import Array, MatrixLike, Table, as_table, transpose
 from .budget import TooManyDigits, budget
 from .conventions import leading_signs
 from .cost import svd_seconds
-from .exact import eliminate
+from .exact import echelon_form
+from .frame import householder_qr
 from .matrices import product
 from .subspaces import SpaceName, Subspace, Subspaces, subspaces
 from .vectors import Vector, whole_numbers
@@ -119,10 +121,10 @@ def compare(first: Subspaces, first_name: SpaceName, second: Subspaces, second_n
             "Both spaces have too many dimensions to compare. Their perpendicular complements meet at the same "
             "nonzero angles, so compare those."
         )
-    angles, vectors = _angles(*spaces)
+    angles, unit_vectors = _angles(*spaces)
     blur = first.angle_error + second.angle_error
     shared, right = np.count_nonzero(angles <= blur), np.count_nonzero(angles >= np.pi / 2 - blur)
-    found = Comparison(spaces, angles, vectors, int(shared), int(right))
+    found = Comparison(spaces, angles, unit_vectors(), int(shared), int(right))
     is_small = spaces[0].ambient * (spaces[0].dim + spaces[1].dim) <= _MOST_EXACT_CELLS
     if first.is_exact and second.is_exact and is_small:
         with suppress(TooManyDigits), budget():
@@ -141,44 +143,50 @@ def _as_subspace(given: Subspace | MatrixLike) -> Subspace:
     return subspaces(table.transposed() if np.asarray(given).ndim == 1 else table).column
 
 
-def _angles(first: Subspace, second: Subspace) -> tuple[Array, tuple[Array, Array]]:
-    """The angles, and each space's unit vectors at them. The larger space's basis is never formed."""
+def _angles(first: Subspace, second: Subspace) -> tuple[Array, Callable[[], tuple[Array, Array]]]:
+    """The angles, and a function for each space's unit vectors at them. The larger space's basis is never formed."""
     if first.ambient != second.ambient:
         raise InputError(
             f"The first space holds vectors of {first.ambient:,} entries and the second of {second.ambient:,}. "
             "Only spaces of vectors of one length can be compared."
         )
     if first.dim < second.dim:
-        angles, (inner, outer) = _angles(second, first)
-        return angles, (outer, inner)
+        angles, swapped = _angles(second, first)
+        return angles, lambda: swapped()[::-1]
     if not second.dim:
-        return np.zeros(0), (np.zeros((first.ambient, 0)),) * 2
+        return np.zeros(0), lambda: (np.zeros((first.ambient, 0)),) * 2
     basis, span = second.basis(), slice(first.start, first.stop)
-    left, cosines, right = np.linalg.svd(first.frame.coordinates(basis)[span], full_matrices=False)
-    coordinates = np.zeros(basis.shape, order="F")
-    coordinates[span] = left
-    outer, inner = first.frame.combine(coordinates), basis @ right.T
+    coordinates = first.frame.coordinates(basis)
+    left, cosines, right = np.linalg.svd(coordinates[span], full_matrices=False)
     angles = np.arccos(np.minimum(cosines, 1))
     # Cosines cannot tell angles below 1e-8 from 0, or part their vectors. Sines can.
     if small := np.count_nonzero(cosines**2 > 0.5):
-        near = inner[:, :small]
-        _, sines, turn = np.linalg.svd(near - first.project(near), full_matrices=False)
-        angles[:small], inner[:, :small] = np.arcsin(sines[::-1]), near @ turn[::-1].T
-        outer[:, :small] = first.project(inner[:, :small]) / np.cos(angles[:small])
-    signs = leading_signs(outer)
-    return np.sort(angles), (outer * signs, inner * signs)
+        outside = coordinates @ right[:small].T
+        outside[span] = 0
+        _, sines, turn = np.linalg.svd(householder_qr(outside)[1])
+        angles[:small], right[:small] = np.arcsin(sines[::-1]), turn[::-1] @ right[:small]
+        left[:, :small] = coordinates[span] @ right[:small].T / np.cos(angles[:small])
+
+    def unit_vectors() -> tuple[Array, Array]:
+        inside = np.zeros(basis.shape, order="F")
+        inside[span] = left
+        outer = first.frame.combine(inside)
+        signs = leading_signs(outer)
+        return outer * signs, basis @ right.T * signs
+
+    return np.sort(angles), unit_vectors
 
 
 def _exact_basis(spaces: Subspaces, name: SpaceName) -> list[Vector]:
     assert spaces.table.exact
-    return getattr(eliminate(spaces.table.exact), name)
+    return getattr(echelon_form(spaces.table.exact), name)
 
 
 def _counted_exactly(found: Comparison, first: list[Vector], second: list[Vector]) -> Comparison:
     if not first or not second:
         return replace(found, intersection=[])
     # Each dependence among all the vectors equates a combination of the first with one of the second.
-    weights = [both[: len(first)] for both in eliminate(transpose(first + second)).null]
-    shared = eliminate(product(weights, first)).row if weights else []
-    right = len(found.angles) - eliminate(product(first, transpose(second))).rank
+    weights = [both[: len(first)] for both in echelon_form(transpose(first + second)).null]
+    shared = echelon_form(product(weights, first)).row if weights else []
+    right = len(found.angles) - echelon_form(product(first, transpose(second))).rank
     return replace(found, shared=len(shared), right=right, intersection=list(map(whole_numbers, shared)))

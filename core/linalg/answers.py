@@ -13,8 +13,9 @@ from ..readers.typed.pasted import check_length, parse_matrix
 from ..table import Array, ExactMatrix, MatrixLike, Table, finite_table, transpose
 from .budget import budget
 from .conventions import frobenius
-from .exact import dot, eliminate
+from .exact import eliminate
 from .subspaces import SpaceName, Subspaces, subspaces
+from .vectors import dot
 
 _WHY_OUTSIDE: dict[SpaceName, str] = {
     "row": "it is no combination of the rows of A",

@@ -46,6 +46,11 @@ def spend(sizes: Iterable[int]) -> None:
         _spent.set(total)
 
 
+def spend_on_integers(count: int, size: int) -> None:
+    """`spend` for products of whole numbers, of `size` bits in all. Their overhead is a tenth of a fraction's."""
+    spend([3 * size] * (count // 10 + 1))
+
+
 def bits(number: object) -> int:
     """The length of a fraction. Other kinds of number count their own work."""
     if type(number) is not Fraction:

@@ -1,8 +1,11 @@
 """Gauss–Jordan elimination in exact fractions."""
 
+import math
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
+from itertools import zip_longest
+from operator import mul
 from typing import Literal
 
 import numpy as np
@@ -12,8 +15,8 @@ from ..labels import UNLABELLED, Labels
 from ..limits import MAX_EXACT_CELLS
 from ..results import Layout, Result
 from ..table import EPS, ExactMatrix, MatrixLike, finite_table, transpose
-from .budget import TooManyDigits, bits, budget, spend
-from .vectors import Vector, add_multiple, dot, multiple
+from .budget import TooManyDigits, bits, budget, spend, spend_on_integers
+from .vectors import Vector, add_multiple, common_denominator, lowest_terms, multiple, whole_numbers
 
 # Python refuses to print a whole number of more than 4,300 digits.
 _MAX_PRINTED_BITS = 14_000
@@ -51,11 +54,16 @@ class Reduction(Result):
     matrix: ExactMatrix
     rref: ExactMatrix
     pivots: list[int]
-    steps: list[Step]
+    recorded_steps: list[Step] | None = None
     by_row: Labels = UNLABELLED
     by_column: Labels = UNLABELLED
 
     _SHOWN = ("rank", "pivots")
+
+    @cached_property
+    def steps(self) -> list[Step]:
+        """The row operations. After `echelon_form` they are worked out here, and may pass the limit."""
+        return eliminate(self.matrix).steps if self.recorded_steps is None else self.recorded_steps
 
     @property
     def rank(self) -> int:
@@ -90,7 +98,7 @@ class Reduction(Result):
     @cached_property
     def left_null(self) -> list[Vector]:
         """The special solutions of the transpose."""
-        return [] if self.rank == len(self.matrix) else eliminate(transpose(self.matrix)).null
+        return [] if self.rank == len(self.matrix) else echelon_form(transpose(self.matrix)).null
 
     def after(self, count: int) -> ExactMatrix:
         """The matrix after the first `count` steps."""
@@ -103,14 +111,6 @@ class Reduction(Result):
         for step in self.steps[:count]:
             step.apply(rows)
         return rows
-
-    def particular(self, b: Vector) -> Vector:
-        """The solution of Ax = b whose free variables are 0, for a b in the column space."""
-        reduced = self.applied_to([[entry] for entry in b])
-        solution = [Fraction(0)] * len(self.matrix[0])
-        for (entry,), pivot in zip(reduced, self.pivots, strict=False):
-            solution[pivot] = entry
-        return solution
 
     def _layouts(self) -> dict[str, Layout]:
         def basis(name: str, side: Labels, size: int) -> Layout:
@@ -193,17 +193,55 @@ def eliminate(matrix: ExactMatrix) -> Reduction:
     return Reduction(matrix, rows, pivots, steps)
 
 
+@budget()
+def echelon_form(matrix: ExactMatrix) -> Reduction:
+    """As `eliminate`, but many times faster: it works in whole numbers, and records no steps."""
+    rows, pivots = list(map(whole_numbers, matrix)), list[int]()
+
+    def clear(top: int, column: int, targets: range) -> None:
+        source, size = rows[top], _longest(rows[top])
+        for row in targets:
+            if factor := rows[row][column]:
+                spend_on_integers(len(source), size + _longest(rows[row]))
+                common = math.gcd(factor, source[column])
+                keep, take = source[column] // common, factor // common
+                rows[row] = lowest_terms(
+                    [keep * a - take * b for a, b in zip(rows[row], source, strict=True)]
+                )
+
+    for column in range(len(rows[0])):
+        top = len(pivots)
+        found = next((row for row in range(top, len(rows)) if rows[row][column]), None)
+        if found is not None:
+            rows[top], rows[found] = rows[found], rows[top]
+            clear(top, column, range(top + 1, len(rows)))
+            pivots.append(column)
+    for top in reversed(range(len(pivots))):
+        clear(top, pivots[top], range(top))
+    rref, zero = [], Fraction(0)
+    for row, pivot in zip_longest(rows, pivots):
+        rref.append([Fraction(entry, row[pivot]) if entry else zero for entry in row])
+        check_printable(rref[-1])
+    return Reduction(matrix, rref, pivots)
+
+
+def _longest(row: list[int]) -> int:
+    return max(max(row), -min(row)).bit_length()
+
+
 def exact_rank(matrix: ExactMatrix) -> int:
     """The rank, without elimination in fractions where `proven_rank` finds it."""
     rank = proven_rank(matrix)
-    return eliminate(matrix).rank if rank is None else rank
+    return echelon_form(matrix).rank if rank is None else rank
 
 
 def proven_rank(matrix: ExactMatrix) -> int | None:
     """The rank, if modulo a prime it is as high as the distinct nonzero rows and columns allow."""
     rank = _rank_modulo_prime(matrix)
     for lines in sorted((matrix, transpose(matrix)), key=len):
-        if rank == len({tuple(line) for line in lines if any(line)}):
+        if rank == len(lines) or rank == len(
+            {tuple(map(Fraction.as_integer_ratio, line)) for line in lines if any(line)}
+        ):
             return rank
     return None
 
@@ -211,12 +249,21 @@ def proven_rank(matrix: ExactMatrix) -> int | None:
 @budget()
 def project(vector: Vector, basis: list[Vector]) -> Vector:
     """The orthogonal projection on the span of independent vectors, by the normal equations."""
-    result = [Fraction(0)] * len(vector)
-    if basis:
-        system = eliminate([[dot(first, second) for second in [*basis, vector]] for first in basis])
-        for row, direction in zip(system.rref, basis, strict=True):
-            result = add_multiple(result, row[-1], direction)
-    return result
+    if not basis:
+        return [Fraction(0)] * len(vector)
+
+    def dot(a: list[int], b: list[int]) -> int:
+        spend_on_integers(len(a), _longest(a) + _longest(b))
+        return sum(map(mul, a, b))
+
+    # In whole numbers, with the vector's denominator and then the weights' put back at the end.
+    directions, scale = list(map(whole_numbers, basis)), common_denominator(vector)
+    target = [int(entry * scale) for entry in vector]
+    system = [[Fraction(dot(first, second)) for second in [*directions, target]] for first in directions]
+    weights = [row[-1] for row in echelon_form(system).rref]
+    common = common_denominator(weights)
+    whole = [int(weight * common) for weight in weights]
+    return [Fraction(dot(whole, entries), common * scale) for entries in transpose(directions)]
 
 
 @budget()

@@ -13,7 +13,7 @@ from ..results import Frozen, Layout, Result
 from ..table import EPS, Array, ExactMatrix, MatrixLike, Table, finite_table, transpose
 from .budget import TooManyDigits, budget
 from .conventions import frobenius
-from .exact import Reduction, as_exact, check_printable, eliminate, exact_rank, project
+from .exact import Reduction, as_exact, check_printable, echelon_form, exact_rank, project
 from .rounding import Rounding
 from .shifted import Shifted
 from .subspaces import Subspaces, subspaces
@@ -179,10 +179,19 @@ def _solve_exactly(A: ExactMatrix, b: Vector) -> ExactSolution:
     def less(vector: Vector, part: Vector) -> Vector:
         return add_multiple(vector, Fraction(-1), part)
 
-    reduction = eliminate(A)
-    is_narrow = 2 * reduction.rank <= len(b)
-    residual = less(b, project(b, reduction.column)) if is_narrow else project(b, reduction.left_null)
-    x = reduction.particular(projection := less(b, residual))
+    def beside(column: Vector) -> Reduction:
+        return echelon_form([[*row, entry] for row, entry in zip(A, column, strict=True)])
+
+    both, columns = beside(b), len(A[0])
+    pivots = [pivot for pivot in both.pivots if pivot < columns]
+    reduction, residual = Reduction(A, [row[:-1] for row in both.rref], pivots), [Fraction(0)] * len(b)
+    if both.rank > reduction.rank:
+        is_narrow = 2 * reduction.rank <= len(b)
+        residual = less(b, project(b, reduction.column)) if is_narrow else project(b, reduction.left_null)
+    projection = less(b, residual)
+    solved = beside(projection) if any(residual) else both
+    at_pivots = {pivot: row[-1] for pivot, row in zip(pivots, solved.rref, strict=False)}
+    x = [at_pivots.get(column, Fraction(0)) for column in range(columns)]
     is_flat = 2 * reduction.rank <= len(x)
     shortest = project(x, reduction.row) if is_flat else less(x, project(x, reduction.null))
     check_printable([*x, *shortest, *projection, *residual])

@@ -13,7 +13,7 @@ from ..results import Frozen, Layout, Result
 from ..table import EPS, Array, ExactMatrix, Mask, MatrixLike, Table, as_array, finite_table, transpose
 from .budget import TooManyDigits, budget
 from .conventions import frobenius, leading_signs
-from .exact import Reduction, eliminate, proven_rank, well_conditioned_rows
+from .exact import Reduction, echelon_form, proven_rank, well_conditioned_rows
 from .frame import Frame, householder_qr
 from .rounding import Rounding, rank_rule
 from .shifted import Shifted
@@ -196,17 +196,17 @@ def _with_exact_rank(spaces: Subspaces, matrix: ExactMatrix) -> Subspaces:
     try:
         rank, reduction = proven_rank(matrix), None
         if rank is None:
-            reduction = eliminate(matrix)
+            reduction = echelon_form(matrix)
             rank = reduction.rank
         spaces = replace(spaces, rank=rank, is_exact=True)
         # Rounding mixes the vectors of tiny singular values with the null vectors; fractions part them again.
         if known < rank < columns:
             spaces = replace(
-                spaces, right=_align_to_exact_rows(spaces.right, reduction or eliminate(matrix), known)
+                spaces, right=_align_to_exact_rows(spaces.right, reduction or echelon_form(matrix), known)
             )
         if known < rank < rows:
             spaces = replace(
-                spaces, left=_align_to_exact_rows(spaces.left, eliminate(transpose(matrix)), known)
+                spaces, left=_align_to_exact_rows(spaces.left, echelon_form(transpose(matrix)), known)
             )
     except TooManyDigits:
         return replace(spaces, is_past_limit=True)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from fractions import Fraction
 from typing import TypeAlias
 
-from .budget import bits, budget, spend
+from .budget import bits, budget, spend, spend_on_integers
 
 Vector: TypeAlias = list[Fraction]
 
@@ -44,15 +44,20 @@ def orthogonalise(vectors: list[Vector]) -> list[Vector]:
 @budget()
 def common_denominator(entries: Iterable[Fraction]) -> int:
     common = 1
-    for entry in entries:
-        spend([common.bit_length() + entry.denominator.bit_length()])
-        common = math.lcm(common, entry.denominator)
+    for denominator in dict.fromkeys(entry.denominator for entry in entries):
+        spend([common.bit_length() + denominator.bit_length()])
+        common = math.lcm(common, denominator)
     return common
 
 
 @budget()
 def whole_numbers(vector: Vector) -> list[int]:
     """The shortest whole-number vector that points the same way."""
-    scaled = [int(entry) for entry in multiple(Fraction(common_denominator(vector)), vector)]
-    divisor = math.gcd(*scaled) or 1
-    return [entry // divisor for entry in scaled]
+    common = common_denominator(vector)
+    spend_on_integers(len(vector), common.bit_length() + max(map(bits, vector), default=0))
+    return lowest_terms([entry.numerator * (common // entry.denominator) for entry in vector])
+
+
+def lowest_terms(entries: list[int]) -> list[int]:
+    divisor = math.gcd(*entries)
+    return [entry // divisor for entry in entries] if divisor > 1 else entries

@@ -3,6 +3,8 @@
 import streamlit as st
 
 from fourspaces.core import InputError, Table, solve
+from fourspaces.core.linalg.budget import TooManyDigits
+from fourspaces.core.linalg.exact import Step
 from fourspaces.core.linalg.matrices import beside, normal_equations, projection_matrix, pseudoinverse
 from fourspaces.core.linalg.solve import ExactSolution, Solution
 from fourspaces.core.linalg.subspaces import Subspaces
@@ -48,12 +50,21 @@ def render(dataset: Dataset, spaces: Subspaces, is_b_drawn: bool) -> None:
     )
     solution = dataset.cached(solve, sides, b, doing="Solving…")
     exact = solution.exact if sides.is_exact else None
+    try:
+        if exact and part == "all":
+            dataset.cached(_steps, exact)
+    except TooManyDigits:
+        exact = None
     if exact and part == "all":
         _all_solutions(exact)
     elif exact:
         _projection(dataset, exact)
     else:
         _in_decimals(dataset, solution, sides, with_matrices=part == "projection")
+
+
+def _steps(found: ExactSolution) -> list[Step]:
+    return found.reduction.steps
 
 
 def _all_solutions(found: ExactSolution) -> None:

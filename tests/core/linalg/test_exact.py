@@ -7,7 +7,7 @@ import sympy
 from fourspaces.core import InputError, parse_matrix, row_reduce, subspaces
 from fourspaces.core.linalg.answers import check_basis, read_answer
 from fourspaces.core.linalg.by_hand import Surd, svd_by_hand
-from fourspaces.core.linalg.exact import exact_rank
+from fourspaces.core.linalg.exact import echelon_form, exact_rank
 from tests.core.linalg.matrices import SHAPES_AND_RANKS, whole_matrix
 
 
@@ -115,3 +115,17 @@ def test_the_basis_of_zero_is_empty():
 )
 def test_an_answer_may_be_written_as_on_paper(text):
     assert read_answer(text).values.tolist() == [[1, 0, 2], [0, 1, -3]]
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_elimination_in_whole_numbers_agrees_with_sympy(seed):
+    rng = np.random.default_rng(seed)
+    m, n, r = rng.integers(1, 8, 3)
+    whole = rng.integers(-2, 3, (m, r)) @ rng.integers(-2, 3, (r, n))
+    A = [
+        [Fraction(int(entry), (i + 1) * (j + 2)) for j, entry in enumerate(row)]
+        for i, row in enumerate(whole)
+    ]
+    found, (rref, pivots) = echelon_form(A), sympy.Matrix(A).rref()
+    assert (sympy.Matrix(found.rref), tuple(found.pivots)) == (rref, pivots)
+    assert found.after(len(found.steps)) == found.rref

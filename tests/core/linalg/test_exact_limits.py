@@ -14,7 +14,7 @@ from fourspaces.core import parse_matrix, row_reduce, solve, subspaces
 from fourspaces.core.errors import InputError
 from fourspaces.core.linalg.by_hand import svd_by_hand
 from fourspaces.core.linalg.eigen import eigen
-from fourspaces.core.linalg.exact import eliminate, exact_rank
+from fourspaces.core.linalg.exact import echelon_form, eliminate, exact_rank, project
 from fourspaces.core.linalg.polynomials import characteristic, repeated_factors
 from fourspaces.core.linalg.vectors import dot, orthogonalise, whole_numbers
 from tests.core.linalg.matrices import whole_matrix
@@ -105,6 +105,8 @@ def test_eigenvalues_of_floats_far_apart_in_size():
 JOBS = {
     "rank": lambda size: subspaces(with_sum(powers(19, 20, size))),
     "eliminate": lambda size: eliminate(powers(20, 20, size)),
+    "echelon form": lambda size: echelon_form(powers(20, 20, size)),
+    "project": lambda size: project(powers(1, 50, size)[0], powers(20, 50, size)),
     "null": lambda size: eliminate(powers(1, 2_500, size)).null,
     "left null": lambda size: eliminate(powers(2_500, 1, size)).left_null,
     "orthogonalise": lambda size: orthogonalise(powers(20, 20, size)),
