@@ -10,18 +10,17 @@ from typing import Any, TypeAlias, TypeVar
 from fourspaces.core import InputError, Question, Source, Table
 from fourspaces.core.examples import EXAMPLES, Example
 from fourspaces.core.names import Axis
-from fourspaces.core.neural.axes import Axes, stored_axes
 from fourspaces.core.readers.isolated import IsolatedSource
 from fourspaces.core.readers.samples.orientation import SAMPLES
 from fourspaces.core.readers.samples.reading import AS_GIVEN, AS_WRITTEN, Reading
 from fourspaces.core.readers.samples.sheets import SampleSheet
 from fourspaces.core.readers.tables.overview import Overview
 from fourspaces.core.spikes.arranged import Arranged
-from fourspaces.core.spikes.arrangement import Arrangement, Offer
+from fourspaces.core.spikes.arrangement import Arrangement
 from fourspaces.core.spikes.reading import RecordingReading
 from fourspaces.core.table import Side
 
-from . import arrays
+from . import recordings
 from .origins import Builtin, Cells, File, Origin, Typed
 from .results import Call, Results
 
@@ -119,7 +118,7 @@ class Dataset:
         """The opened file. Raises `Unreadable` for any other dataset, and for a file that is gone or damaged."""
         if self.data is None:
             raise Unreadable(f"{self.name} is no longer in the app's memory. Open that file again.")
-        return self._unless_unreadable(IsolatedSource, self.data, doing="Opening the file…")
+        return self.unless_unreadable(IsolatedSource, self.data, doing="Opening the file…")
 
     @property
     def reading(self) -> Reading:
@@ -127,47 +126,12 @@ class Dataset:
         if arranged := self.arranged:
             return self.cached(RecordingReading.of, arranged)
         arguments = self._whole, self.item, self.answers, self.keywords
-        return self._unless_unreadable(_read, *arguments, only_options=not self.choices)
-
-    @property
-    def recording(self) -> Arranged | None:
-        """The spikes, arranged, if it is a raw recording. Raises `Unreadable` while a question about it is open."""
-        return self._of_spikes(IsolatedSource.recording, "Binning the spikes…")
+        return self.unless_unreadable(_read, *arguments, only_options=not self.choices)
 
     @property
     def arranged(self) -> Arranged | None:
-        """Neuron × condition × time: `recording`, or else `array` once its axes are named."""
-        if axes := self.array_axes:
-            return self._unless_unreadable(arrays.arranged, self.source, self.array, axes)
-        return self.recording
-
-    @property
-    def array(self) -> arrays.FileArray | None:
-        """A file's array of three or more axes, unless it is a raster of spikes or is read as a table by choice."""
-        is_table = self.choices or self.sheet or self.answers.keys() >= AS_GIVEN.keys()
-        if not self.is_file or is_table or self._has_spikes:
-            return None
-        with suppress(Unreadable):
-            return self._unless_unreadable(arrays.file_array, self.source, self.item)
-        return None
-
-    @property
-    def array_axes(self) -> Axes | None:
-        """As `array_axes.AXES` stores them."""
-        stored = self.settings.get("", {}).get("axes")
-        return stored_axes(stored, array.shape) if stored and (array := self.array) else None
-
-    @property
-    def offer(self) -> Offer | None:
-        """What a raw recording can be aligned to and grouped by."""
-        return self._of_spikes(IsolatedSource.offer, "Reading…")
-
-    @property
-    def is_recording(self) -> bool:
-        """Whether it is settled that the file holds spikes, though they may give no result as they are arranged."""
-        with suppress(Unreadable):
-            return self._has_spikes
-        return False
+        """Neuron × condition × time, if it holds spikes, or an array whose axes are named."""
+        return recordings.arranged(self)
 
     @property
     def table(self) -> Table:
@@ -179,7 +143,7 @@ class Dataset:
         """The table that PCA analyses, with a row for each sample."""
         if arranged := self.arranged:
             return arranged.samples
-        return self._unless_unreadable(Reading.samples, self.reading, self._sheet_cells)
+        return self.unless_unreadable(Reading.samples, self.reading, self.sheet_cells)
 
     @property
     def side(self) -> Side | None:
@@ -188,7 +152,7 @@ class Dataset:
             return (
                 None
                 if self.reading.is_covariance
-                else self.cached(Reading.side, self.reading, self._sheet_cells)
+                else self.cached(Reading.side, self.reading, self.sheet_cells)
             )
         return None
 
@@ -201,7 +165,7 @@ class Dataset:
             # The positions in a cut count among the guessed measurements.
             if self.reading.choices.roles == self.choices.get("roles") or self.choices != self.uncut_choices:
                 return self.reading
-        return self._unless_unreadable(_read_as_given, self._whole, self.item, self.answers, self.keywords)
+        return self.unless_unreadable(_read_as_given, self._whole, self.item, self.answers, self.keywords)
 
     @property
     def is_plain(self) -> bool:
@@ -219,30 +183,25 @@ class Dataset:
 
     @property
     def sample_sheet(self) -> SampleSheet:
-        return self._unless_unreadable(_sample_sheet, self._whole, self.item)
-
-    def offer_with(self, trials: "Dataset") -> Offer | None:
-        """`offer`, were that its table of trials."""
-        arguments = self.source, self.item, self.answers, trials.sample_sheet, Arrangement()
-        return self._unless_unreadable(IsolatedSource.offer, *arguments, **self.uncut_choices)
+        return self.unless_unreadable(_sample_sheet, self._whole, self.item)
 
     def glimpse(self, answers: dict[str, str]) -> Table:
         """A few of the samples that these answers would give."""
-        return self._unless_unreadable(_glimpse, self._whole, self.item, answers, self.uncut_choices)
+        return self.unless_unreadable(_glimpse, self._whole, self.item, answers, self.uncut_choices)
 
     def overview(self, top: int, left: int) -> Overview:
         """The cells with their roles: those guessed too, unless a question comes first."""
         keywords = self.uncut_choices
         with suppress(Unreadable):
             keywords = self.reading.choices.keywords()
-        return self._unless_unreadable(_overview, self._whole, self.item, top, left, keywords)
+        return self.unless_unreadable(_overview, self._whole, self.item, top, left, keywords)
 
     @property
     def keywords(self) -> dict[str, Any]:
         """The choices for `read_table`, with rows and columns by position."""
         chosen = dict(self.choices)
         for side in _CUTS.keys() & chosen.keys():
-            chosen[side] = self._unless_unreadable(_positions, self.uncut_axes[side], chosen[side])
+            chosen[side] = self.unless_unreadable(_positions, self.uncut_axes[side], chosen[side])
         return chosen
 
     @property
@@ -252,7 +211,7 @@ class Dataset:
     @property
     def uncut_axes(self) -> dict[str, Axis]:
         """The "rows" and the "columns" before any are left out."""
-        return self._unless_unreadable(_uncut_axes, self._whole, self.item, self.answers, self.uncut_choices)
+        return self.unless_unreadable(_uncut_axes, self._whole, self.item, self.answers, self.uncut_choices)
 
     def axis(self, side: str) -> Axis:
         """The "rows" or "columns" of `samples`."""
@@ -290,30 +249,19 @@ class Dataset:
         return edited
 
     @property
-    def _has_spikes(self) -> bool:
-        return self.is_file and self._unless_unreadable(
-            _has_spikes, self.source, self.item, self.answers, self.uncut_choices
-        )
-
-    def _of_spikes(self, member: Callable[..., T | None], doing: str) -> T | None:
-        if not self._has_spikes:
-            return None
-        arguments = self.source, self.item, self.answers, self._sheet_cells, self.arrangement
-        return self._unless_unreadable(member, *arguments, doing=doing, **self.uncut_choices)
-
-    @property
-    def _sheet_cells(self) -> SampleSheet | None:
+    def sheet_cells(self) -> SampleSheet | None:
         return self.sheet.sample_sheet if self.sheet else None
 
     @property
     def _whole(self) -> Whole:
         if isinstance(self.origin, File):
             return self.source
-        return self._unless_unreadable(_source_of, self.origin)
+        return self.unless_unreadable(_source_of, self.origin)
 
-    def _unless_unreadable(
+    def unless_unreadable(
         self, function: Callable[..., T], *arguments: Any, doing: str = "Reading…", **keywords: Any
     ) -> T:
+        """`cached`, with a refusal raised as `Unreadable`."""
         try:
             return self.cached(function, *arguments, doing=doing, **keywords)
         except InputError as error:
@@ -333,12 +281,6 @@ def _read(whole: Whole, item: str | None, answers: dict[str, str], keywords: dic
             names: Any = [f"{noun} {place + 1}" for place in Axis(2**31).positions(keywords[side])]
             table = replace(table, **{f"{noun}_labels": names})
     return replace(reading, table=table)
-
-
-def _has_spikes(
-    source: IsolatedSource, item: str | None, answers: dict[str, str], choices: dict[str, Any]
-) -> bool:
-    return source.offer(item, answers, None, Arrangement(), **choices) is not None
 
 
 def _read_as_given(

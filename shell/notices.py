@@ -6,7 +6,7 @@ import streamlit as st
 
 from fourspaces.core.decisions import Kind
 
-from . import opening, questions, sample_sheets, text
+from . import opening, questions, recordings, sample_sheets, text
 from .dataset import Dataset, Unreadable
 from .origins import File
 from .session import session
@@ -77,7 +77,7 @@ def _sheet_buttons(sheet: Dataset) -> None:
     workspace = session().workspace
     titles = workspace.titles()
     others = [one for one in workspace.datasets if one.data and one is not sheet and one.sheet is not sheet]
-    others = [one for one in others if not one.is_recording]
+    others = [one for one in others if not recordings.has_spikes(one)]
     for dataset in others[-_MOST_SHEET_BUTTONS:] if sheet.data and not sheet.sheet else ():
         label = f"Use it as the sample sheet of {text.plain(titles[dataset.id])}"
         st.button(label, on_click=sample_sheets.attach, args=(dataset, sheet))

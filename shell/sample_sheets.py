@@ -6,6 +6,7 @@ from fourspaces.core import InputError, Table
 from fourspaces.core.readers.samples.orientation import has_groups
 from fourspaces.core.spikes.trials import is_named_for_trials
 
+from . import recordings
 from .dataset import Dataset, Unreadable
 from .renumbering import following
 from .session import session
@@ -23,8 +24,8 @@ def attach(dataset: Dataset, sheet: Dataset | None) -> None:
     if sheet:
         try:
             _ = (
-                dataset.offer_with(sheet)
-                if dataset.is_recording
+                recordings.offer_with(dataset, sheet)
+                if recordings.has_spikes(dataset)
                 else dataset.reading.joined(sheet.sample_sheet)
             )
         except InputError as error:
@@ -53,12 +54,16 @@ def attach_evident(opened: list[Dataset], shown: Dataset) -> Dataset | None:
 
 def has_trials_of(table: Dataset, spikes: Dataset) -> bool:
     """Whether `table` is plainly one of trials, and gives events or conditions to spikes that lack them."""
-    if table is spikes or spikes.sheet or not _is_small_table(table) or not spikes.is_recording:
+    if table is spikes or spikes.sheet or not _is_small_table(table) or not recordings.has_spikes(spikes):
         return False
     with suppress(InputError):
-        if (own := spikes.offer) and not (own.events and own.labels) and not table.is_recording:
+        if (
+            (own := recordings.offer(spikes))
+            and not (own.events and own.labels)
+            and not recordings.has_spikes(table)
+        ):
             is_named = table.cached(is_named_for_trials, table.name, table.sample_sheet)
-            return is_named and bool(spikes.offer_with(table))
+            return is_named and bool(recordings.offer_with(spikes, table))
     return False
 
 

@@ -9,7 +9,7 @@ import streamlit as st
 from fourspaces.core import Table
 from fourspaces.core.spikes.finding import OF_CELLS
 
-from . import components
+from . import components, recordings
 from .algebra import values_of
 from .arrays import member_for
 from .dataset import Dataset
@@ -58,14 +58,14 @@ def samples_of(dataset: Dataset) -> list[str]:
 
 def recording_of(dataset: Dataset) -> list[str]:
     """Lines that set `recording` to the dataset's `Arranged`."""
-    if array := dataset.array:
+    if array := recordings.array(dataset):
         parts = [
             f"{role}=file.{member_for(role, item)}({item.name!r})" for role, item in array.variables.items()
         ]
         return [
             *_imports(dataset),
             f"file = core.open_source({_file(dataset)[0]})",
-            f"recording = {call('core.arrange_array', *parts, axes=dataset.array_axes)}",
+            f"recording = {call('core.arrange_array', *parts, axes=recordings.named_axes(dataset))}",
         ]
     sheet, code = dataset.sheet, _file(dataset)
     if sheet:
@@ -74,7 +74,8 @@ def recording_of(dataset: Dataset) -> list[str]:
     answers = {"answers": dataset.answers} if dataset.answers else {}
     cells = {name: dataset.choices[name] for name in OF_CELLS if name in dataset.choices}
     # The usual choices are written out, so that they can be seen and changed.
-    filled = dataset.offer.filled.keywords() if dataset.offer else {}
+    offer = recordings.offer(dataset)
+    filled = offer.filled.keywords() if offer else {}
     return [
         *_imports(dataset, sheet),
         f"recording = {call('core.read_recording', *code, **answers, **filled, **cells)}",

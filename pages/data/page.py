@@ -12,7 +12,7 @@ from fourspaces.core import Decision, InputError, Table
 from fourspaces.core.decisions import Kind
 from fourspaces.core.phrases import counted, shorten
 from fourspaces.figures.data import Colouring, drawn_note, overview, picture, picture_note, usual_colouring
-from fourspaces.shell import controls, notices, scene, snippet, tables, text
+from fourspaces.shell import controls, notices, recordings, scene, snippet, tables, text
 from fourspaces.shell.dataset import Dataset, Unreadable
 from fourspaces.shell.session import session
 from fourspaces.shell.settings import Choice, tab_setting
@@ -51,7 +51,7 @@ def render(dataset: Dataset) -> None:
                 text.finding(_summary(dataset, samples), note=" ".join(_notes(dataset, samples)))
         except Unreadable as error:
             notices.unreadable(dataset, error)
-    if dataset.is_recording:
+    if recordings.has_spikes(dataset):
         recording.controls(dataset)
     elif _has_named_axes(dataset):
         recording.axes_control(dataset)
@@ -70,7 +70,7 @@ def render(dataset: Dataset) -> None:
 
 def _has_named_axes(dataset: Dataset) -> bool:
     with suppress(Unreadable):
-        return dataset.array_axes is not None
+        return recordings.named_axes(dataset) is not None
     return False
 
 
@@ -122,7 +122,7 @@ def _heat_map(dataset: Dataset, table: Table) -> None:
 
 
 def _contents(dataset: Dataset, found: Survey) -> None:
-    if dataset.is_recording or _has_named_axes(dataset):  # These have no toolbar.
+    if recordings.has_spikes(dataset) or _has_named_axes(dataset):  # These have no toolbar.
         layout.item_browser(dataset, found)
     contents.items(found)
 

@@ -12,6 +12,7 @@ from fourspaces.core.readers.tables.roles import check_role
 from fourspaces.core.spikes.arrangement import Arrangement
 from fourspaces.core.spikes.questions import LOOK_FOR_SPIKES, SPIKES
 from fourspaces.core.table import OTHER_SIDE, Side
+from fourspaces.shell import recordings
 from fourspaces.shell.dataset import Dataset, Unreadable, axes_of
 from fourspaces.shell.editing import places_of
 from fourspaces.shell.renumbering import following
@@ -131,7 +132,7 @@ def look_for_spikes() -> None:
     dataset, before = state.dataset, state.dataset.answers
     dataset.answers = answers = {name: before[name] for name in before.keys() - {SPIKES}} | LOOK_FOR_SPIKES
     try:
-        _ = dataset.recording
+        _ = recordings.binned(dataset)
     except Unreadable as error:
         if not error.question:
             state.refuse(str(error))

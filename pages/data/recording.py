@@ -12,7 +12,7 @@ from fourspaces.core.neural.axes import fitting_layouts
 from fourspaces.core.readers.samples.orientation import SAMPLES
 from fourspaces.core.spikes.arranged import Arranged
 from fourspaces.core.spikes.arrangement import Arrangement, Offer
-from fourspaces.shell import tables, text
+from fourspaces.shell import recordings, tables, text
 from fourspaces.shell.array_axes import AXES
 from fourspaces.shell.dataset import Dataset, Unreadable
 from fourspaces.shell.renumbering import following
@@ -32,12 +32,12 @@ _NUMBERS = {
 
 def controls(dataset: Dataset) -> None:
     """The event, window, bins, smoothing and conditions, in a row. Nothing for a dataset that is no recording."""
-    if not dataset.is_recording:
+    if not recordings.has_spikes(dataset):
         return
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         offer = None
         with suppress(Unreadable):
-            offer = dataset.offer
+            offer = recordings.offer(dataset)
         _trials(dataset, offer)
         if offer:
             _arrangement(offer)
@@ -50,7 +50,7 @@ def controls(dataset: Dataset) -> None:
 
 def axes_control(dataset: Dataset) -> None:
     """Which axis of an array is which. Nothing for any other dataset."""
-    if not (array := dataset.array):
+    if not (array := recordings.array(dataset)):
         return
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         with st.container(width=_AXES_WIDTH):
@@ -61,8 +61,14 @@ def axes_control(dataset: Dataset) -> None:
 
 def asks_for_axes(dataset: Dataset) -> bool:
     """Draw the question in place of a result, if the dataset is an array of which the user has said nothing yet."""
-    array = dataset.array
-    if not array or dataset.array_axes or AXES.is_flat or SAMPLES in dataset.answers or dataset.is_image:
+    array = recordings.array(dataset)
+    if (
+        not array
+        or recordings.named_axes(dataset)
+        or AXES.is_flat
+        or SAMPLES in dataset.answers
+        or dataset.is_image
+    ):
         return False
     text.finding(
         f"Which axis of {dataset.title} holds what?",
@@ -140,7 +146,7 @@ def _change(arrangement: Arrangement, trials: Dataset | None) -> None:
         before = (dataset.arrangement, dataset.sheet) if reading.matrix(dataset) else None
         dataset.arrangement, dataset.sheet, state.notices = arrangement, trials, []
         try:
-            _ = dataset.recording
+            _ = recordings.binned(dataset)
         except Unreadable as error:
             if before:
                 dataset.arrangement, dataset.sheet = before

@@ -9,7 +9,7 @@ from fourspaces.core import PCA, InputError
 from fourspaces.figures.pca.variables import MOST_NAMED
 from fourspaces.figures.scene import Scene
 from fourspaces.pages.data import recording
-from fourspaces.shell import controls, scene, snippet, tables, text
+from fourspaces.shell import controls, recordings, scene, snippet, tables, text
 from fourspaces.shell.dataset import Dataset
 from fourspaces.shell.session import session
 from fourspaces.shell.settings import Choice, Scope, tab_setting
@@ -65,7 +65,7 @@ def render(dataset: Dataset) -> None:
     teaches, arranged = not dataset.is_private, dataset.arranged
     try:
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-            if arranged or dataset.array:
+            if arranged or recordings.array(dataset):
                 with st.popover("Arrange"):
                     recording.controls(dataset)
                     recording.axes_control(dataset)
@@ -126,7 +126,7 @@ def _tabs(fitted: Fitted, picture: Picture, components: list[int]) -> None:
         usual = "drivers"
     if fitted.dataset.arranged:
         usual = "scree"
-    if binned := fitted.dataset.recording:
+    if binned := recordings.binned(fitted.dataset):
         panels["neurons"] = partial(recording.neurons, fitted.dataset, binned)
     controls.tabs(TAB.given(default=usual), panels)
 

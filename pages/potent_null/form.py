@@ -14,7 +14,7 @@ from fourspaces.core.neural.inputs import layouts_of
 from fourspaces.core.neural.pairing import weighted_names
 from fourspaces.core.neural.prefill import Part, fits, named, names_of_decoder, plain_variable
 from fourspaces.core.spikes.arranged import CONDITION, Arranged
-from fourspaces.shell import controls, snippet, text
+from fourspaces.shell import controls, recordings, snippet, text
 from fourspaces.shell.array_axes import AXES, OUTPUT_AXES
 from fourspaces.shell.dataset import Dataset
 from fourspaces.shell.session import session
@@ -123,7 +123,7 @@ class Form:
             if self.second:
                 keys[self.second] = self._choose_partner(self.second)
             detail = st.container() if {TYPED, COLUMNS} & {*keys.values()} else place
-        if recording := self.dataset.recording:
+        if recording := recordings.binned(self.dataset):
             self._read_recording(sources, recording)
         else:
             with place:

@@ -9,6 +9,7 @@ from streamlit.delta_generator import DeltaGenerator
 from fourspaces.core import InputError, NeuralAnalysis, NeuralSettings, analyse_activity
 from fourspaces.core.neural.inputs import Inputs
 from fourspaces.pages.data import recording
+from fourspaces.shell import recordings
 from fourspaces.shell.dataset import Dataset
 
 from . import layout, options
@@ -50,7 +51,7 @@ class Bar:
         )
         st.space("xxsmall")
         row = st.container(horizontal=True, vertical_alignment="top", gap="xsmall")
-        if dataset.is_recording:
+        if recordings.has_spikes(dataset):
             with self._popover("Trials and bins"):
                 recording.controls(dataset)
         self.offers, self.panel = st.container(gap="xxsmall"), self._popover("Inputs")

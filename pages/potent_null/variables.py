@@ -15,7 +15,7 @@ from fourspaces.core.neural.columns import empty_columns, with_empty_columns
 from fourspaces.core.neural.prefill import fits, plain_variable
 from fourspaces.core.readers.isolated import IsolatedSource
 from fourspaces.figures.numbers import shape_text
-from fourspaces.shell import snippet
+from fourspaces.shell import recordings, snippet
 from fourspaces.shell.dataset import Dataset, Unreadable
 from fourspaces.shell.origins import Cells
 from fourspaces.shell.session import session
@@ -83,7 +83,7 @@ class Variable:
 
     def part(self, field: str) -> Loaded:
         """A field of the arranged recording, or of this series."""
-        whole: Any = self.dataset.recording
+        whole: Any = recordings.binned(self.dataset)
         code = "recording"
         if self.reader == "series":
             whole, code = whole.outputs[self.name], f"{code}.outputs[{self.name!r}]"
@@ -111,7 +111,7 @@ def variables_of(dataset: Dataset) -> dict[str, Variable]:
 def own_variables(dataset: Dataset) -> tuple[dict[str, Variable], str | None]:
     """The variables of the dataset on show, and the key of its activity unless the user chooses another."""
     variables = variables_of(dataset)
-    if recording := dataset.recording:
+    if recording := recordings.binned(dataset):
         series = {
             _key(name): Variable(dataset, name, name, output.values.shape, "series")
             for name, output in recording.outputs.items()

@@ -377,7 +377,7 @@ def test_listing_reads_no_other_file_and_tabs_and_epochs_compute_nothing_heavy(m
     others = [csv(TASK.decoder), npz(v=TASK.output)]
     page = opened().upload("rates.csv", long_table(), "w.csv", others[0], "v.npz", others[1])
     # An offer tells whether it holds spikes, of which a table beside it could give the trials.
-    assert {member for data, member in asked if data == others[1]} == {"format", "items", "default", "offer"}
+    assert {member for data, member in asked if data == others[1]} == {"open", "recordings.offer"}
     choose(page.set(mode="given"), "Decoder", "w.csv").set(epochs=1, draws=199, tab="control").set(
         tab="epochs"
     )

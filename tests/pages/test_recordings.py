@@ -12,7 +12,7 @@ from scipy.io import savemat
 
 from fourspaces.core import pca
 from fourspaces.core.spikes.api import read_recording
-from fourspaces.shell import saving, snippet
+from fourspaces.shell import recordings, saving, snippet
 from fourspaces.shell.text import plain
 from tests import nwb_files
 from tests.pages.harness import Page
@@ -137,7 +137,7 @@ def test_a_flat_raster_becomes_a_recording_only_on_request():
     assert page.dataset.table.shape == (6, 2000)
     page.click("Read it as spikes").click(plain("Spikes, in steps of 1 ms"))
     page.click(plain("6 neurons over 2,000 steps"))
-    assert page.dataset.recording.activity.shape == (6, 1, 100)
+    assert recordings.binned(page.dataset).activity.shape == (6, 1, 100)
 
 
 def test_an_array_of_rates_gives_trajectories_once_its_axes_are_named(shared, monkeypatch, tmp_path):
