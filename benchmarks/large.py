@@ -12,7 +12,7 @@ import scipy.linalg
 from PIL import Image
 
 from fourspaces.core import read_table
-from fourspaces.shell.layout import PAGES
+from fourspaces.shell.rendering import PAGES
 from tests.browser.driver import Visitor, chromium, serve
 
 from .measure import duration, heading, recorded, row, seconds, verdict
