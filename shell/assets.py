@@ -35,6 +35,10 @@ window.fourspaces = Promise.all([
   }}),
 ]).then(([module]) => module);
 </script>"""
+_STYLES = (
+    *("shell/browser/page.css", "shell/browser/reading.css"),
+    *("figures/browser/scene.css", "figures/browser/player.css"),
+)
 _TYPES = {".js": "text/javascript", ".css": "text/css", ".html": "text/html"}
 
 
@@ -98,8 +102,10 @@ class StaticFiles:
 
 
 def _page(index: Path) -> bytes:
-    head = _HEAD.format(folder=folder_url())
-    return index.read_bytes().replace(b"<title>Streamlit</title>", head.encode())
+    """Our styles come last, so that they win over Streamlit's."""
+    styles = "".join((_ROOT / name).read_text(encoding="utf-8") for name in _STYLES)
+    page = index.read_text(encoding="utf-8").replace("</body>", f"<style>{styles}</style></body>")
+    return page.replace("<title>Streamlit</title>", _HEAD.format(folder=folder_url())).encode()
 
 
 def _scene_script() -> bytes:

@@ -5,10 +5,9 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from fourspaces.figures.document import browser_file
 from fourspaces.pages.lesson import sidebar as lesson_sidebar
 
-from . import assets, internals, notices, quiz, rendering, sidebar, tab, text
+from . import internals, notices, quiz, rendering, sidebar, tab, text
 from .lessons import authoring, interactive_page, presenting
 from .lessons.lesson import Lesson
 from .results import RUN_STARTED
@@ -25,11 +24,6 @@ def run(pages: dict[str, st.Page], page: st.Page) -> None:
     """The sidebar is drawn here, outside the page, so that its widgets stay the same ones on every page."""
     RUN_STARTED.set(time.monotonic())
     st.set_page_config(f"{page.title} · Fourspaces", _ICON, "wide", initial_sidebar_state=290)
-    styles = [
-        *map(assets.source, ("page.css", "reading.css")),
-        *map(browser_file, ("scene.css", "player.css")),
-    ]
-    st.html(f"<style>{''.join(styles)}</style>")
     state, path = session(), next(path for path, one in pages.items() if one is page)
     state.pages, state.page, state.shown = pages, path, Shown()
     state.is_drawn.clear()

@@ -3,6 +3,7 @@
 import threading
 import time
 from collections.abc import Callable
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
@@ -172,7 +173,14 @@ class Session:
         self.notices = [Notice(text, pasted)]
 
 
+# A run asks some hundred times, and Streamlit's own state is slow to answer. A thread serves one session.
+_OF_THIS_THREAD: ContextVar[Session] = ContextVar("session")
+
+
 def session() -> Session:
+    if state := _OF_THIS_THREAD.get(None):
+        return state
     if "session" not in st.session_state:
         st.session_state["session"] = Session()
-    return st.session_state["session"]
+    _OF_THIS_THREAD.set(st.session_state["session"])
+    return _OF_THIS_THREAD.get()
