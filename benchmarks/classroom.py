@@ -85,15 +85,14 @@ def _first_load(browser: Any, url: str, link: Link) -> list[str]:
 
 
 def _fill_hall(url: str, link: Link, files: list[str], waits: Waits, server: psutil.Process) -> float:
-    """The server's processor time for each change, with its upkeep, from when everyone has arrived."""
+    """The server's processor time for each change, with its upkeep, from shortly after the last arrival."""
     stop = time.monotonic() + _ARRIVAL_SECONDS + _WORK_SECONDS
     with ThreadPoolExecutor(_USERS) as pool:
         users = []
         for number in range(_USERS):
             users.append(pool.submit(_attend, url, link, files, number, stop, _PAUSE, waits))
             time.sleep(_ARRIVAL_SECONDS / _USERS)
-        while len(waits.opening) < _USERS and time.monotonic() < stop - 1:
-            time.sleep(0.05)
+        time.sleep(2)
         used, changes = sum(server.cpu_times()[:2]), len(waits.changes)
         time.sleep(stop - time.monotonic())
         cost = (sum(server.cpu_times()[:2]) - used) / (len(waits.changes) - changes)

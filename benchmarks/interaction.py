@@ -1,7 +1,6 @@
 """What a user waits for in the browser."""
 
 import statistics
-import sys
 import tempfile
 import time
 from collections.abc import Callable
@@ -11,12 +10,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from tests.browser.driver import ROOT, Visitor, chromium, serve
+from tests.browser.driver import FROM_CLONE, Visitor, chromium, serve
 
 from .measure import duration, heading, recorded, row, verdict
 
 PAGES = ("", "svd", "duality", "pca", "potent-null", "data")
+# Each opens on a 2-D picture.
+_FIRST_ADDRESSES = ("/?example=rank-one", "/svd?example=shear", "/pca")
 
+_FETCHED_BYTES = "performance.getEntries().reduce((sum, entry) => sum + (entry.transferSize ?? 0), 0)"
 # Resolves once every 3-D plot holds other data than at the call, and two more frames have been painted.
 _WATCH_REPAINT = """() => {
     const drawn = () => [...document.querySelectorAll('.js-plotly-plot')]
@@ -57,6 +59,7 @@ _COUNT_FRAMES = """() => {
 
 def run() -> None:
     with chromium() as browser, tempfile.TemporaryDirectory() as folder:
+        _first_visits(browser)
         with serve() as server:
             heading("Interaction", "Job", "Fourspaces", "Compared with", "Ratio", "Target")
             _edits(browser, server.url)
@@ -68,18 +71,51 @@ def run() -> None:
                 species=np.char.add("kind ", groups[0]), island=np.char.add("site ", groups[1])
             ).to_parquet(large)
             _changes(browser, server.url, large)
-        heading(
-            "First picture", "Page", "From launch", "From a 5 MB CSV upload", "From a 200,000 × 100 upload"
-        )
+        heading("First picture", "Page", "From a 5 MB CSV upload", "From a 200,000 × 100 upload")
         small = Path(folder, "small.csv")
         pd.DataFrame(recorded(20_000, 30).round(5)).add_prefix("v").to_csv(small, index=False)
         for page in PAGES:
             _first_pictures(browser, page, small, large)
 
 
+def _first_visits(browser: Any) -> None:
+    heading(
+        "First visit",
+        *("Address", "On the wire", "Bare app", "Target"),
+        *("Launch to first picture", "Bare app", "Ratio", "Target"),
+    )
+    bare = ("benchmarks/bare_app.py", "/", ".scatterlayer .point")
+    ours = [("app.py", address, "[data-drawn=true]") for address in _FIRST_ADDRESSES]
+    rounds = [[_first_visit(browser, *visit) for visit in (bare, *ours)] for _ in range(5)]
+    (bare_time, bare_size), *medians = np.median(rounds, axis=0)
+    for address, (taken, size) in zip(_FIRST_ADDRESSES, medians, strict=True):
+        row(
+            f"`{address}`",
+            *(f"{one / 1e6:.2f} MB" for one in (size, bare_size)),
+            "2.5 MB" + (", missed" if size > 2.5e6 else ""),
+            *(f"{one:.2f} s" for one in (taken, bare_time)),
+            f"{taken / bare_time:.2f}× as long",
+            "1.1× at most" + (", missed" if taken > 1.1 * bare_time else ""),
+        )
+
+
+def _first_visit(browser: Any, app: str, address: str, picture: str) -> tuple[float, int]:
+    """With an empty cache: the seconds from starting the server to the picture, and the bytes of the whole page."""
+    user, frames = Visitor(browser, ""), list[bytes]()
+    user.page.on("websocket", lambda socket: socket.on("framereceived", lambda frame: frames.append(frame)))
+    start = time.perf_counter()
+    with serve((*FROM_CLONE[:-1], app)) as server:
+        user.page.goto(server.url + address, wait_until="commit")
+        user.page.wait_for_function("(picture) => document.querySelector(picture)", arg=picture)
+        taken = time.perf_counter() - start
+        user.page.wait_for_load_state("networkidle")
+        size = user.page.evaluate(_FETCHED_BYTES) + sum(map(len, frames))
+        user.close()
+    return taken, size
+
+
 def _edits(browser: Any, url: str) -> None:
-    peer_app = (sys.executable, "-m", "streamlit", "run", str(ROOT / "benchmarks" / "peer_app.py"))
-    with serve(peer_app) as peer:
+    with serve((*FROM_CLONE[:-1], "benchmarks/peer_app.py")) as peer:
         ours, theirs = Visitor(browser, url).open("/?view=spaces"), Visitor(browser, peer.url)
         theirs.page.goto(peer.url)
         theirs.page.wait_for_function("document.querySelectorAll('.gl-container canvas').length === 2")
@@ -175,12 +211,10 @@ def _changes(browser: Any, url: str, large: Path) -> None:
 
 
 def _first_pictures(browser: Any, page: str, *files: Path) -> None:
-    start = time.perf_counter()
     with serve() as server:
-        user = Visitor(browser, server.url)
-        user.page.goto(f"{server.url}/{page}")
-        user.page.wait_for_selector("[data-drawn=true]")
-        times = [time.perf_counter() - start]
+        user, times = Visitor(browser, server.url).open(f"/{page}"), []
+        # By the time that someone has picked a file, the process that reads it has started.
+        user.page.wait_for_timeout(5000)
         for file in files:
             user.settle()
             start = time.perf_counter()

@@ -75,6 +75,12 @@ def test_a_link_is_really_copied_and_opens_the_same_view(visit, host):
     assert visit(link.removeprefix(host), url=host).text == user.text
 
 
+def test_the_lesson_plays(visit, host):
+    user = visit("/fourspaces/?lesson=tour", url=host)
+    assert "1 / " in user.text and "2 / " in user.click("Next").text
+    assert "2 / " in user.reload().text and user.page.url.startswith(f"{host}/fourspaces/")
+
+
 def test_the_longest_link_passes_and_is_not_logged(visit, host, folder):
     matrix = ";".join(
         ",".join(map(str, row)) for row in np.random.default_rng(0).integers(1e8, 1e9, (399, 2))
