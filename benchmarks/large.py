@@ -78,6 +78,9 @@ def _rows(
             start = time.perf_counter()
             user.page.get_by_test_id("stSidebar").locator("input[type=file]").set_input_files(file)
             user.page.locator(".st-key-workspace").get_by_text(file.name).first.wait_for()
+            if page == "potent-null":
+                user.page.get_by_role("button", name=f"{_SIDE:,} neurons × {_SIDE:,} times").click()
+                user.page.locator("[class*=st-key-scene-potent-null-activity]").wait_for()
             add(PAGES[page], start)
             for other in then or ():
                 start = time.perf_counter()
