@@ -18,7 +18,8 @@ from fourspaces.figures.numbers import indexed, number, shape_text
 
 from . import controls
 from .dataset import Dataset
-from .settings import Number, Scope, Setting, Several, Switch
+from .session import session
+from .settings import Number, Scope, Several, Switch
 
 # Work expected to take longer than this is truncated or refused.
 PATIENCE_SECONDS = 60
@@ -67,12 +68,16 @@ def is_slow(table: Table) -> bool:
     return svd_seconds(table.shape) > PATIENCE_SECONDS
 
 
+def is_large(shape: tuple[int, int]) -> bool:
+    return min(shape) >= _LARGE_SIDE and svd_seconds(shape) > _LARGE_SECONDS
+
+
 def is_summarised(dataset: Dataset, needs_whole: bool = False) -> bool:
     """Whether to show the leading terms only. `needs_whole` says that the page's settings ask for more."""
     table, _ = complete(dataset)
     if is_slow(table):
         return True
-    if min(table.shape) < _LARGE_SIDE or svd_seconds(table.shape) <= _LARGE_SECONDS:
+    if not is_large(table.shape):
         return False
     is_asked = needs_whole or TOLERANCE.text or is_slice_chosen() or WHOLE.get()
     return not is_asked and not dataset.has(subspaces, table)
@@ -91,9 +96,11 @@ def leading(dataset: Dataset, wanted: int = 1) -> Layers:
     return dataset.cached(leading_layers, table, count, doing="Finding the leading terms…")
 
 
-def asked(*settings: Setting) -> int:
-    """The highest term that these settings name, before their controls are drawn."""
-    return max(int(text) if re.fullmatch(r"\d{1,9}", text := one.text or "") else 1 for one in settings)
+def asked(*names: str) -> int:
+    """The highest term that the page's settings of these names refer to, before their controls are drawn."""
+    stored = session().dataset.settings.get(session().page, {})
+    parts = (part for name in names for part in stored.get(name, "").split(","))
+    return max((int(part) for part in parts if re.fullmatch(r"\d{1,9}", part)), default=1)
 
 
 def summary_note(table: Table, found: Layers) -> str:

@@ -49,7 +49,7 @@ def render(dataset: Dataset) -> None:
     with bar:
         view = controls.buttons(VIEW, label_visibility="collapsed")
         prepare = controls.buttons(PREPARE, label_visibility="collapsed")
-    wanted = decomposition.asked(PAIR, AGAINST, panels.TERMS)
+    wanted = decomposition.asked(PAIR.name, AGAINST.name, panels.TERMS.name)
     notes, most = [gaps, _MEANINGS[prepare]], decomposition.most_leading(table)
     is_summarised = decomposition.is_summarised(dataset, needs_whole=wanted > most)
     if prepare == "raw" and is_summarised:

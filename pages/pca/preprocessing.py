@@ -27,7 +27,7 @@ from fourspaces.figures.numbers import shape_text
 from fourspaces.figures.pca.variables import MOST_NAMED
 from fourspaces.shell import controls
 from fourspaces.shell.dataset import Dataset
-from fourspaces.shell.decomposition import LEADING, PATIENCE_SECONDS
+from fourspaces.shell.decomposition import FIRST, LEADING, PATIENCE_SECONDS, asked, is_large
 from fourspaces.shell.session import session
 from fourspaces.shell.settings import Choice, Names, Number, Switch
 
@@ -39,6 +39,7 @@ Check = Callable[[], object]
 _MOST_SET_ASIDE = 3
 # All the components are computed unasked if that is this quick.
 _QUICK_SECONDS = 1
+_NAMING_COMPONENTS = ("x", "y", "z", "flip", "model", "component", "rank")
 _PROJECTED = "placed on the components without affecting them"
 
 VARIABLES = Names("variables", "Variables", "columns", about="the columns that are analysed")
@@ -207,7 +208,10 @@ def _component_count(shape: tuple[int, int]) -> int | None:
         return None
     if seconds <= PATIENCE_SECONDS and controls.toggle(ALL, help=f"Up to {seconds:.0f} s."):
         return None
-    return LEADING
+    if not is_large(shape) or asked(*_NAMING_COMPONENTS) > FIRST:
+        return LEADING
+    has_more = seconds > PATIENCE_SECONDS and controls.toggle(ALL.given(label=f"{LEADING} components"))
+    return LEADING if has_more else FIRST
 
 
 def _run(table: Table, shape: tuple[int, int], k: int | None, **keywords: Any) -> PCA:

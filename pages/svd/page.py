@@ -49,7 +49,7 @@ _FORMULA = r"\quad A = " + r"\,".join(latex.coloured(*factor) for factor in _FAC
 
 def render(dataset: Dataset) -> None:
     table, gaps = decomposition.complete(dataset)
-    asks_for_more = decomposition.asked(layers.KEPT) > decomposition.most_leading(table)
+    asks_for_more = decomposition.asked(layers.KEPT.name) > decomposition.most_leading(table)
     if decomposition.is_summarised(
         dataset, bool(asks_for_more or TAB.text or VIEW.text not in (None, "layers"))
     ):
@@ -161,7 +161,7 @@ def _motion(drawn: Slice) -> None:
 
 def _leading_part(dataset: Dataset, table: Table, gaps: str) -> None:
     """The first layers of a large matrix. More are computed once the slider reaches them."""
-    found = decomposition.leading(dataset, decomposition.asked(layers.KEPT))
+    found = decomposition.leading(dataset, decomposition.asked(layers.KEPT.name))
     heading = st.container()
     notes = f"{gaps} {decomposition.summary_note(table, found)}".strip()
     if not found.count:

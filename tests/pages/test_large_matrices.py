@@ -5,6 +5,7 @@ import io
 import numpy as np
 import pytest
 
+from fourspaces.pages.pca import preprocessing
 from fourspaces.shell import decomposition, results
 from tests.pages.harness import Page
 
@@ -67,6 +68,14 @@ def test_work_of_minutes_is_not_offered(monkeypatch, computed):
     assert "All of them would take minutes" in page.text and "subspaces" not in computed
     assert "at least 50 nonzero" in page.go("duality").set(k=30, prepare="centred").text
     assert not any("whole" in button.label for button in page.app.button)
+
+
+def test_pca_computes_the_components_that_are_asked_for(monkeypatch, computed):
+    monkeypatch.setattr(preprocessing, "_QUICK_SECONDS", 0)
+    page = opened(NOISE, computed).go("pca")
+    assert "The first 20 components" in page.text
+    assert "The first 50 components" in page.set(view="scores", y=31).text and "PC31" in page.text
+    assert "The first" not in page.set(all=1).text
 
 
 def test_a_large_eigenvalue_has_four_digits():
