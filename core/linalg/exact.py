@@ -20,6 +20,7 @@ from .vectors import Vector, add_multiple, common_denominator, lowest_terms, mul
 
 # Python refuses to print a whole number of more than 4,300 digits.
 _MAX_PRINTED_BITS = 14_000
+_MOST_COMMON_BITS = 1_000
 _PRIME = 2**31 - 1
 
 
@@ -196,6 +197,11 @@ def eliminate(matrix: ExactMatrix) -> Reduction:
 @budget()
 def echelon_form(matrix: ExactMatrix) -> Reduction:
     """As `eliminate`, but many times faster: it works in whole numbers, and records no steps."""
+    # A row with many different denominators is far longer in whole numbers than in fractions.
+    if any(
+        sum(map(int.bit_length, {entry.denominator for entry in row})) > _MOST_COMMON_BITS for row in matrix
+    ):
+        return eliminate(matrix)
     rows, pivots = list(map(whole_numbers, matrix)), list[int]()
 
     def clear(top: int, column: int, targets: range) -> None:

@@ -117,6 +117,11 @@ def test_an_answer_may_be_written_as_on_paper(text):
     assert read_answer(text).values.tolist() == [[1, 0, 2], [0, 1, -3]]
 
 
+def test_long_rows_of_unlike_fractions_stay_within_the_limit():
+    denominators = np.random.default_rng(0).integers(1, 10**6, (2, 1_250)).tolist()
+    assert echelon_form([[Fraction(1, entry) for entry in row] for row in denominators]).rank == 2
+
+
 @pytest.mark.parametrize("seed", range(20))
 def test_elimination_in_whole_numbers_agrees_with_sympy(seed):
     rng = np.random.default_rng(seed)
