@@ -85,7 +85,7 @@ def _first_visits(browser: Any) -> None:
         *("Launch to first picture", "Bare app", "Ratio", "Target"),
     )
     bare = ("benchmarks/bare_app.py", "/", ".scatterlayer .point")
-    ours = [("app.py", address, "[data-drawn=true]") for address in _FIRST_ADDRESSES]
+    ours = [("app.py", address, "[data-drawn=true]:not([role=tabpanel] *)") for address in _FIRST_ADDRESSES]
     rounds = [[_first_visit(browser, *visit) for visit in (bare, *ours)] for _ in range(5)]
     (bare_time, bare_size), *medians = np.median(rounds, axis=0)
     for address, (taken, size) in zip(_FIRST_ADDRESSES, medians, strict=True):

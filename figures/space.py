@@ -110,6 +110,8 @@ class Space:
             return Pane(figure(traces, title=title, **layout), [axes, *self.marks], share, aspect=1.05)
         fixed = {"range": limits, "fixedrange": True, "constrain": "domain", "ticklabelstandoff": 8}
         fixed |= {"zerolinewidth": 1.5, "dtick": tick_step(self.radius)}
+        # Otherwise plotly lays the page out again for each label, to see whether it fits.
+        fixed["ticklabeloverflow"] = "allow"
         vertical = (
             axis(self.axes[1], scaleanchor="x", **fixed) if self.dim == 2 else axis(visible=False, **fixed)
         )

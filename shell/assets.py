@@ -35,6 +35,11 @@ window.fourspaces = Promise.all([
   }}),
 ]).then(([module]) => module);
 </script>"""
+# Every page has these. Streamlit would fetch their scripts only once the first run has named them.
+_WIDGETS = (
+    *("BidiComponent", "Button", "ButtonGroup", "Checkbox", "DownloadButton", "FileUploader"),
+    *("Html", "MenuButton", "Radio", "Selectbox", "TextArea"),
+)
 _STYLES = (
     *("shell/browser/page.css", "shell/browser/reading.css"),
     *("figures/browser/scene.css", "figures/browser/player.css"),
@@ -75,7 +80,7 @@ class StaticFiles:
             },
             f"{folder_url()}/scene.js": _scene_script,
             f"{folder_url()}/plotly.js": _plotly_script,
-            "page.html": partial(_page, frontend / "index.html"),
+            "page.html": partial(_page, frontend),
         }
         self._answers: dict[tuple[str, bool], asyncio.Future[Response]] = {}
 
@@ -101,10 +106,16 @@ class StaticFiles:
         return Response(content, 200, headers, _TYPES.get(suffix) or mimetypes.guess_type(path)[0])
 
 
-def _page(index: Path) -> bytes:
-    """Our styles come last, so that they win over Streamlit's."""
+def _page(frontend: Path) -> bytes:
+    """Streamlit's page with our scripts and styles. These come last, so that they win over its own."""
     styles = "".join((_ROOT / name).read_text(encoding="utf-8") for name in _STYLES)
-    page = index.read_text(encoding="utf-8").replace("</body>", f"<style>{styles}</style></body>")
+    widgets = "".join(
+        f'<script type="module" crossorigin src="./static/js/{file.name}"></script>'
+        for file in (frontend / "static" / "js").iterdir()
+        if file.name.partition(".")[0] in _WIDGETS
+    )
+    page = (frontend / "index.html").read_text(encoding="utf-8")
+    page = page.replace("</body>", f"{widgets}<style>{styles}</style></body>")
     return page.replace("<title>Streamlit</title>", _HEAD.format(folder=folder_url())).encode()
 
 
