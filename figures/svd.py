@@ -126,7 +126,7 @@ def motion_scene(view: Slice, motion: Motion, position: float) -> Scene:
 def _moving(space: Space, view: Slice, motion: Motion) -> Space:
     columns = len(motion.v)
     # A sphere that ends up flat must not be seen edge-on.
-    space.eye = viewpoint(motion.frames[-1] @ motion.v[:, : len(view.s)] / view.s)
+    space.eye = viewpoint(np.eye(space.dim, len(motion.u)) @ motion.u[:, : len(view.s)])
     now = between(motion.frames, variable("t") * FRAMES_PER_STAGE)
     rest = motion.frames[0]
     if columns == space.dim == 2:
