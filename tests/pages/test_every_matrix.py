@@ -2,13 +2,15 @@
 
 import io
 import itertools
-import json
 import re
+from dataclasses import is_dataclass
 
 import numpy as np
 import pytest
 
 from fourspaces.core.examples import EXAMPLES
+from fourspaces.figures.live import variable
+from fourspaces.figures.scene import Arrow, Scene
 from tests.core.linalg.matrices import SHAPES_AND_RANKS, as_text, whole_matrix
 
 from .harness import Page
@@ -20,6 +22,32 @@ VIEWS_AND_TABS = {
 }
 # The reasons that a single tab may give for staying empty.
 LIMITS = "Exact work|hand calculation|out of range"
+
+
+@pytest.fixture
+def finite_marks(monkeypatch):
+    """Looks at the marks before they are encoded, when a NaN becomes the same `null` as a formula's None."""
+    drawn = []
+    to_json = Scene.to_json
+    monkeypatch.setattr(Scene, "to_json", lambda scene: drawn.append(scene) or to_json(scene))
+    yield
+    assert drawn
+    assert {scene.name for scene in drawn if not is_finite([pane.marks for pane in scene.panes])} == set()
+
+
+def is_finite(value):
+    if is_dataclass(value):
+        return is_finite(list(vars(value).values()))
+    if isinstance(value, list | tuple):
+        return all(map(is_finite, value))
+    return value is None or isinstance(value, str) or bool(np.isfinite(value).all())
+
+
+def test_a_nan_is_told_from_a_missing_argument():
+    x = variable("x")
+    assert is_finite([Arrow(x.norm().if_zero(1, None, np.ones(2)))])
+    for tip in (np.array([np.nan, 1]), [1, np.inf], x.norm().if_zero(1, np.nan, None)):
+        assert not is_finite([Arrow(tip)])
 
 
 def tour(page):
@@ -40,12 +68,10 @@ def tour(page):
             assert [error for error in page.errors if not re.search(LIMITS, error)] == []
             assert page.scenes or page.errors
             assert not re.search(r"\b(nan|inf)\b|−0(?![.\d])", page.text)
-            for scene in page.scenes.values():
-                marks = json.dumps([pane.marks for pane in scene.panes], default=vars)
-                assert not re.search(r"(\[|[\d], ])null|, null", marks), "a mark has a NaN coordinate"
 
 
 @pytest.mark.parametrize(("m", "n", "r"), SHAPES_AND_RANKS)
+@pytest.mark.usefixtures("finite_marks")
 def test_small_shapes_and_ranks(m, n, r):
     page = Page("subspaces", A=as_text(whole_matrix(m, n, r)))
     assert f"Rank {r}:" in page.text
@@ -61,11 +87,13 @@ def test_small_shapes_and_ranks(m, n, r):
         "sqrt(2),2;1,sqrt(2)",
     ],
 )
+@pytest.mark.usefixtures("finite_marks")
 def test_extreme_entries(text):
     tour(Page("subspaces", A=text))
 
 
 @pytest.mark.parametrize("shape", [(500, 40), (3, 5000)])
+@pytest.mark.usefixtures("finite_marks")
 def test_large_matrices(shape):
     file = io.BytesIO()
     np.save(file, np.random.default_rng(0).normal(size=shape))
