@@ -1,6 +1,6 @@
 """Settings, each declared once, at the top of the module that uses it.
 
-The declaration gives the control, the link parameter, the entry in a saved file, the report's line and the
+The declaration gives the control, the link parameter, the entry in a saved file, the line in a saved page and the
 row in docs/links.md. A value is stored as text, and one that does not fit the present matrix gives the default.
 """
 
@@ -40,7 +40,7 @@ class Scope(Enum):
 class Setting:
     """Attributes:
     name: the link parameter, and so a public name.
-    label: of the control and in the report. It is markdown.
+    label: of the control and in a saved page. It is markdown.
     about: for the manual, where the label and the values do not say enough.
     pages: for a setting that is declared in `shell`, the pages that have it. None is all.
     suggested: the value that an example opens with, or None for the default.
@@ -96,7 +96,8 @@ class Setting:
     def from_link(self, text: str, dataset: Dataset) -> str:
         return text
 
-    def _report(self, words: str) -> None:
+    def _record(self, words: str) -> None:
+        """Note the value for a saved page's list of settings."""
         if words:
             session().shown.settings[self.label] = words
 
@@ -120,7 +121,7 @@ class Choice(Setting, Generic[K]):
         )
         text = self.text
         value = usual if text is None else next((key for key in self.options if as_text(key) == text), usual)
-        self._report(self.options[value])
+        self._record(self.options[value])
         return value
 
 
@@ -136,7 +137,7 @@ class Several(Setting, Generic[K]):
         parts = dict.fromkeys(filter(None, (text or "").split(",")))
         fits = text is not None and parts.keys() <= by_text.keys()
         value = [by_text[part] for part in parts] if fits else list(self.default)
-        self._report(", ".join(self.options[key] for key in value))
+        self._record(", ".join(self.options[key] for key in value))
         return value
 
 
@@ -150,7 +151,7 @@ class Switch(Setting):
 
     def get(self) -> bool:
         value = {"1": True, "True": True, "0": False, "False": False}.get(self.text or "", self.default)
-        self._report("on" if value else "off")
+        self._record("on" if value else "off")
         return value
 
 
@@ -172,7 +173,7 @@ class Number(Setting, Generic[N]):
         except ValueError:
             value = self.default
         value = value if self.low <= value <= self.high else self.default
-        self._report(as_text(value))
+        self._record(as_text(value))
         return value
 
 
@@ -186,7 +187,7 @@ class Point(Setting):
         point = self._stored()
         if len(point) != len(self.default):
             return np.array(self.default, float)
-        self._report(", ".join(f"{entry:.6g}" for entry in point))
+        self._record(", ".join(f"{entry:.6g}" for entry in point))
         return np.array(point)
 
     def _stored(self) -> list[float]:
@@ -207,7 +208,7 @@ class Span(Point):
     def ends(self) -> tuple[float, float]:
         ends = self._stored()
         first, last = ends if len(ends) == 2 and self.low <= ends[0] <= ends[1] <= self.high else self.default
-        self._report(f"{first:g} to {last:g}")
+        self._record(f"{first:g} to {last:g}")
         return first, last
 
 
@@ -217,7 +218,7 @@ class Text(Setting):
 
     def get(self) -> str:
         value = self.default if self.text is None else self.text
-        self._report(value)
+        self._record(value)
         return value
 
 
@@ -255,7 +256,7 @@ class Names(Setting):
         else:
             chosen = sorted(dataset.cached(Axis.select, self.axis, text, skip_unknown=skip_unknown))
             chosen = chosen if chosen or not text.strip(", ") else list(self.default)
-        self._report(shorten(self.described(chosen), 2_000))
+        self._record(shorten(self.described(chosen), 2_000))
         return chosen
 
     def described(self, positions: Sequence[int]) -> str:

@@ -19,7 +19,7 @@ from . import snippet, text
 from .session import session
 
 _MOST_ROWS, _MOST_COLUMNS = 100, 30
-_MOST_REPORTED = 5_000
+_MOST_SAVED_ROWS = 5_000
 _MOST_LISTED = 5
 # A CSV takes about 20 bytes a number.
 MOST_DOWNLOADED = 10_000_000
@@ -42,7 +42,7 @@ def show(
     streamlit. Its text columns that are not on show follow the numbers. `colour` tints the header, and
     `corner` heads the row labels. With `digits`, the numbers show to that many, and none is taken for noise.
     """
-    session().shown.content.append(lambda: for_report(table, colour, corner, digits))
+    session().shown.content.append(lambda: for_saved_page(table, colour, corner, digits))
     st.html(as_html(table, colour, corner, digits=digits))
     with st.container(horizontal=True, vertical_alignment="center"):
         with menu():
@@ -58,11 +58,13 @@ def menu() -> DeltaGenerator:
     return st.popover("Export", type="tertiary").container(horizontal=True, vertical_alignment="center")
 
 
-def for_report(table: Table, colour: str | None = None, corner: str = "", digits: int | None = None) -> str:
-    """A report has no CSV button, so it holds many more rows, and says if they are not all."""
-    start = _start_of(table, _MOST_REPORTED)
+def for_saved_page(
+    table: Table, colour: str | None = None, corner: str = "", digits: int | None = None
+) -> str:
+    """A saved page has no CSV button, so it holds many more rows, and says if they are not all."""
+    start = _start_of(table, _MOST_SAVED_ROWS)
     note = f'<p class="fs-note">These are {start}. The CSV in the app has all.</p>' if start else ""
-    return as_html(table, colour, corner, _MOST_REPORTED, digits) + note
+    return as_html(table, colour, corner, _MOST_SAVED_ROWS, digits) + note
 
 
 def _start_of(table: Table, most_rows: int) -> str:

@@ -35,7 +35,7 @@ def select(
 
 
 def tie(label: str, value: Any, store: Callable[[Any], None], form: object = None) -> dict[str, Any]:
-    """Wire a widget, and list a choice that is made in the report."""
+    """Wire a widget, and note a choice that is made, for a saved page."""
     if value or type(value) is int:
         shown = ", ".join(value) if isinstance(value, list) else "on" if value is True else str(value)
         session().shown.settings[label] = shown

@@ -35,7 +35,7 @@ class Column(Setting):
         value = text if text in self.others else _position(text, session().dataset)
         if value is None or not (value in self.others or value in self.columns):
             value = self.default
-        self._report(self.words(value))
+        self._record(self.words(value))
         return value
 
     def words(self, value: str | int) -> str:

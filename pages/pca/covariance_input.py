@@ -44,7 +44,7 @@ def render(dataset: Dataset, tab: Choice[str]) -> None:
     session().shown.extras.append(
         lambda: [
             scree_scene(result, None),
-            tables.for_report(results.eigenvalues(result)),
+            tables.for_saved_page(results.eigenvalues(result)),
             snippet.as_html(_script(fitted)),
         ]
     )

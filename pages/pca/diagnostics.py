@@ -40,7 +40,7 @@ def eigenvalues(result: PCA, parallel: ParallelAnalysis | None) -> None:
         tables.show("eigenvalues", results.eigenvalues(result))
 
 
-def scree_for_report(fitted: Fitted) -> list[str | Scene]:
+def scree_for_saved_page(fitted: Fitted) -> list[str | Scene]:
     """With parallel analysis if it is quick or has been asked for."""
     result = fitted.result.leading(LEADING)
     if fitted.dataset.has(_parallel_analysis, fitted.result):

@@ -45,7 +45,7 @@ def render(fitted: Fitted) -> None:
             text.note(f"The clearest {MOST_FACTORS} of {len(found.factors):,} are drawn.")
 
 
-def for_report(fitted: Fitted) -> list[str | Scene]:
+def for_saved_page(fitted: Fitted) -> list[str | Scene]:
     found = drivers(fitted.result)
     return (
         [drivers_scene(fitted.result, found), f'<p class="fs-note">{html.escape(_METHOD)}</p>']

@@ -23,7 +23,7 @@ class PerGroup(Setting):
     def get(self, column: str) -> dict[str, str]:
         """This annotation's values by level."""
         found = {unquote(level): value for name, level, value in self._entries() if unquote(name) == column}
-        self._report(listing([f"{level} {value}".strip() for level, value in found.items()], 40))
+        self._record(listing([f"{level} {value}".strip() for level, value in found.items()], 40))
         return found
 
     def choose(self, column: str, values: dict[str, str]) -> None:

@@ -100,7 +100,7 @@ def render(dataset: Dataset) -> None:
             subspaces.explain(result)
         if picture.scene.pick:
             selection.render(fitted, components)
-    session().shown.extras.append(partial(_for_report, fitted, components))
+    session().shown.extras.append(partial(_for_saved_page, fitted, components))
     _tabs(fitted, picture, components)
 
 
@@ -143,13 +143,13 @@ def _choose_view(result: PCA, has_trajectories: bool) -> View:
     ]
 
 
-def _for_report(fitted: Fitted, components: list[int]) -> list[str | Scene]:
+def _for_saved_page(fitted: Fitted, components: list[int]) -> list[str | Scene]:
     return [
-        *diagnostics.scree_for_report(fitted),
-        tables.for_report(results.eigenvalues(fitted.result)),
-        *drivers.for_report(fitted),
+        *diagnostics.scree_for_saved_page(fitted),
+        tables.for_saved_page(results.eigenvalues(fitted.result)),
+        *drivers.for_saved_page(fitted),
         *diagnostics.variable_scenes(fitted, components),
-        *results.for_report(fitted),
-        tables.for_report(export.comparison(fitted.result), corner=export.TOOL),
+        *results.for_saved_page(fitted),
+        tables.for_saved_page(export.comparison(fitted.result), corner=export.TOOL),
         snippet.as_html(export.script(fitted)),
     ]

@@ -133,10 +133,12 @@ def show(name: str, fitted: Fitted) -> None:
         )
 
 
-def for_report(fitted: Fitted) -> list[str]:
+def for_saved_page(fitted: Fitted) -> list[str]:
     k = min(fitted.result.k, _LISTED)
     quantities = (QUANTITIES[name] for name in ("directions", "loadings", "correlations", "scores"))
-    return [tables.for_report(quantity.table(fitted, k), corner=quantity.title) for quantity in quantities]
+    return [
+        tables.for_saved_page(quantity.table(fitted, k), corner=quantity.title) for quantity in quantities
+    ]
 
 
 def eigenvalues(result: PCA) -> Table:

@@ -41,7 +41,7 @@ class EpochField(Setting):
             nudge = 1e-6 * np.diff(times).min(initial=1) * (ends[0] < ends[1])
             first, last = (times[np.abs(times - end).argmin()] for end in (ends[0] + nudge, ends[1] - nudge))
             ends = _rounded(first), _rounded(last)
-        self._report(_written(ends))
+        self._record(_written(ends))
         return ends
 
     def example(self, inputs: Inputs) -> str:

@@ -1,4 +1,4 @@
-"""The figures, bases, projections, script and report of a study."""
+"""The figures, bases, projections and script of a study, and its part of a saved page."""
 
 import html
 from functools import partial
@@ -50,7 +50,7 @@ def in_python(sources: Sources, code: str) -> None:
     snippet.show(code)
 
 
-def add_to_report(study: Study) -> None:
+def add_to_saved_page(study: Study) -> None:
     """The main figures and the script, whichever tab is open, and the controls that have been run."""
     analysis, timed, code = study.analysis, study.timed, script(study)
     controls = {statistic: chance.finished(study, statistic) for statistic in _STATISTICS}
@@ -72,8 +72,8 @@ def add_to_report(study: Study) -> None:
                     histograms_scene(statistic, results),
                     *(_paragraph(one.sentence()) for one in results.values()),
                 ]
-        neurons = tables.for_report(analysis.neurons(), corner="Neuron")
-        return [*found, tables.for_report(_figures(timed or analysis)), neurons, snippet.as_html(code)]
+        neurons = tables.for_saved_page(analysis.neurons(), corner="Neuron")
+        return [*found, tables.for_saved_page(_figures(timed or analysis)), neurons, snippet.as_html(code)]
 
     session().shown.extras.append(parts)
 

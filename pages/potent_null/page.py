@@ -127,7 +127,7 @@ def _result(asked: Request, study: Study, heading: DeltaGenerator) -> None:
     if fit := analysis.fit:
         panels |= {"penalty": partial(views.penalty, study), "rank": partial(views.rank, study, fit)}
     controls.tabs(TAB, panels)
-    export.add_to_report(study)
+    export.add_to_saved_page(study)
 
 
 def _control(study: Study) -> None:

@@ -50,7 +50,7 @@ class Vector(Setting):
         """The stored numbers as a column, whether or not they fit. None if there are none."""
         if not self.text:
             return None
-        self._report(shorten(self.text.replace(";", ",").replace(",", ", "), 2_000))
+        self._record(shorten(self.text.replace(";", ",").replace(",", ", "), 2_000))
         return dataset.cached(_column, self.text, self.name)
 
 
