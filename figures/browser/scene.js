@@ -19,7 +19,10 @@ const TITLE_PIXELS = 54;
 // A box to fill that is this large has a zoom of 1. Type gets no smaller than the least zoom unless the box is very low.
 const [BOX_WIDTH, BOX_HEIGHT] = [940, 440];
 const [LEAST_ZOOM, LOWEST_BOX] = [0.7, 340];
-const PHONE = matchMedia("(max-width: 640px)");
+// Panes are stacked here. A low frame in a course page has room for them only side by side.
+const PHONE = matchMedia("(max-width: 480px), (max-width: 640px) and (orientation: portrait)");
+// A phone's bars, and the matrix between two panes, take the first. A pane gets at least the second.
+const [PHONE_LINES, LOWEST_PANE, PAIR_ZOOM] = [120, 270, 0.78];
 
 const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
 
@@ -49,6 +52,11 @@ class Scene {
 
   get isFilling() {
     return this.host.classList.contains("fs-fill") && !PHONE.matches;
+  }
+
+  // Two stacked panes, where whoever drags in one has to see the other answer.
+  get isPair() {
+    return PHONE.matches && this.panes.length === 2 && this.panes.some((pane) => pane.handles.length);
   }
 
   // Only Python can act on a choice of points.
@@ -88,20 +96,27 @@ class Scene {
       this.refresh();
       this.root.classList.toggle("fs-filling", this.isFilling);
       this.footer.style.cssText = "";
-      const heights = this.heights(this.isFilling ? this.fitBox() : this.fitWindow() * this.spec.height);
+      const heights = this.heights(this.isFilling ? this.fitBox() : this.isPair ? this.fitPair() : this.fitWindow());
       await Promise.all(this.panes.map((pane, i) => pane.show(this.spec.panes[i], heights[i])));
       if (painting === this.painting) this.root.dataset.drawn = "true";
     });
     return (this.painting = painting);
   }
 
-  // Sets the zoom, and gives the factor on heights that then fills the window. A document has its own width.
+  // Sets the zoom, and gives the height that then fills the window. A document has its own width.
   fitWindow() {
     const isFitted = this.owner !== undefined && !PHONE.matches;
     this.zoom = isFitted ? Math.max(1, Math.min(innerWidth / SMALL_WIDTH, innerHeight / SMALL_HEIGHT)) : 1;
     this.root.style.setProperty("--fs-zoom", this.zoom);
     const room = (height, zoom) => (height - FIXED_LINES) / zoom - GROWING_LINES;
-    return isFitted ? Math.max(0.85, Math.min(1.3, room(innerHeight, this.zoom) / room(SMALL_HEIGHT, 1))) : 1;
+    const factor = isFitted ? Math.max(0.85, Math.min(1.3, room(innerHeight, this.zoom) / room(SMALL_HEIGHT, 1))) : 1;
+    return factor * this.spec.height;
+  }
+
+  // Sets the zoom, and gives a height at which both panes fit on the phone's screen.
+  fitPair() {
+    this.root.style.setProperty("--fs-zoom", (this.zoom = PAIR_ZOOM));
+    return Math.max(LOWEST_PANE, (document.documentElement.clientHeight - PHONE_LINES) / 2) / PAIR_ZOOM;
   }
 
   // Sets the zoom, and gives the height that the host has left for the panes.
