@@ -1,5 +1,7 @@
 """Each condition's path through the potent plane and along the leading null axis."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from fourspaces.core import NeuralAnalysis
@@ -53,7 +55,8 @@ def trajectory_scene(analysis: NeuralAnalysis, moment: float = 0) -> Scene:
         named.add(name)
     box.add(*runners)
     times, unit = inputs.times[frames], inputs.time_unit
-    stages = [f"from {number(times[stage * (len(times) - 1) // STAGES])}" for stage in range(STAGES)]
+    ends = [number(times[stage * (len(times) - 1) // STAGES]) for stage in range(STAGES + 1)]
+    stages = [f"{start} to {end}" for start, end in pairwise(ends)]
     return Scene(
         "trajectory",
         [box.pane()],
