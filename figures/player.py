@@ -28,12 +28,16 @@ class Figure(Struct):
 
 
 class Slide(Struct):
-    """A view as it is presented. `note` is the small print of the `heading`, and `details` the rest of the page."""
+    """A view as it is presented. `note` is the small print of the `heading`, and `details` the rest of the page.
+
+    It `is_changed` once its matrix or its finding is no longer the one that its step began with.
+    """
 
     heading: str = ""
     note: str = ""
     matrix: str = ""
     is_matrix_drawn: bool = False
+    is_changed: bool = False
     figure: Figure | None = None
     slider: Slider | None = None
     details: list[str | Figure] = []

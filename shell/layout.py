@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 import streamlit as st
 
+from fourspaces.pages.lesson import editor
 from fourspaces.pages.lesson import sidebar as lesson_sidebar
 
 from . import internals, notices, quiz, rendering, sidebar, tab, text
@@ -25,6 +26,8 @@ def run(pages: dict[str, st.Page], page: st.Page) -> None:
     RUN_STARTED.set(time.monotonic())
     st.set_page_config(f"{page.title} · Fourspaces", _ICON, "wide", initial_sidebar_state=290)
     state, path = session(), next(path for path, one in pages.items() if one is page)
+    # The browser's Back button leaves a presentation, and does not present the page before it.
+    state.is_presenting &= path == state.page
     state.pages, state.page, state.shown = pages, path, Shown()
     state.is_drawn.clear()
     example = rendering.module_of(path).EXAMPLE
@@ -72,12 +75,14 @@ def _analysis(page: st.Page, example: str) -> None:
 
 def _lesson(page: st.Page, example: str) -> None:
     with st.sidebar:
-        lesson = lesson_sidebar.render()
+        lesson, room = lesson_sidebar.render()
         footer = st.container(key="footer")
     _go_on()
     with st.container():
         notices.refusals(session().settle_on(example))
     page.run()
+    with room:
+        editor.render(lesson)
     with footer:
         _ways_out("lesson", lesson)
 
@@ -102,6 +107,7 @@ def _go_on() -> None:
     state = session()
     next_page, state.next_page = state.next_page, None
     if next_page in state.pages and next_page != state.page:
+        state.page = next_page
         st.switch_page(state.pages[next_page])
 
 

@@ -5,16 +5,8 @@ import streamlit as st
 from . import controls, text
 from .dataset import Dataset
 from .lessons import player
-from .lessons.authoring import step_on_show
+from .lessons.authoring import ASK, step_on_show
 from .session import session
-from .settings import Scope, Switch
-
-ASK = Switch(
-    "ask",
-    "Ask its question first",
-    about="hides an example's picture behind its question",
-    scope=Scope.WORKSPACE,
-)
 
 
 def toggle(dataset: Dataset) -> None:

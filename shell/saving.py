@@ -160,8 +160,7 @@ def _merge_lesson(lesson: Lesson, workspace: Workspace) -> Lesson:
         if msgspec.structs.replace(old, id=lesson.id) in (lesson, lesson.for_browser()):
             old.steps = lesson.steps
             return old
-    is_taken = workspace.find_lesson(lesson.id) is not None
-    return workspace.add_lesson(msgspec.structs.replace(lesson, id=new_id()) if is_taken else lesson)
+    return workspace.add_lesson(lesson)
 
 
 def _saved(

@@ -13,7 +13,7 @@ from fourspaces.core import Decision
 from fourspaces.figures import Scene
 
 from .dataset import Dataset
-from .lessons.lesson import Lesson, Part, Step, View
+from .lessons.lesson import Lesson, Part, View
 from .origins import Builtin
 from .workspace import Workspace
 
@@ -90,7 +90,7 @@ class Session:
     dataset, page: those of the latest run. A control's callback acts on these, even if it also picks another.
     next_page: a page to go on to.
     lesson, step: the id of the lesson on the Lesson page, and the step from 0.
-    removed_step: its lesson's id, its place and itself, until it is put back.
+    unsaved: by field, words that are typed for a lesson and are not in it yet.
     last_view: that of the last page before the Lesson page.
     part: of a view that is presented or embedded.
     revealed: the id of the example whose question has been answered.
@@ -107,7 +107,7 @@ class Session:
     notices: list[Notice] = field(default_factory=list)
     lesson: str | None = None
     step: int = 0
-    removed_step: tuple[str, int, Step] | None = None
+    unsaved: dict[str, str] = field(default_factory=dict)
     last_view: View | None = None
     is_presenting: bool = False
     is_embedded: bool = False
@@ -156,7 +156,6 @@ class Session:
                     )
                     return
         self.workspace.remove(dataset)
-        self.removed_step = None
 
     def keep(self) -> Dataset:
         """The dataset on show, about to be changed. A page's example thereby becomes the user's own."""

@@ -103,7 +103,7 @@ def _remove_menu(dataset: Dataset) -> None:
 
     def remove_all() -> None:
         workspace.remove(*workspace.datasets)
-        workspace.lessons, workspace.lesson, state.removed_step = [], None, None
+        workspace.lessons, workspace.lesson, workspace.undos = [], None, []
 
     targets = {
         "The one on show": lambda: state.remove(dataset),

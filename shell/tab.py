@@ -36,6 +36,8 @@ class Memory(msgspec.Struct):
     dataset: str | None = None
     # Text that was typed while the connection was down
     draft: str | None = None
+    # As in `Session`
+    unsaved: dict[str, str] = {}
 
 
 def resume(example: str) -> bool:
@@ -64,7 +66,7 @@ def resume(example: str) -> bool:
         state.next_page = None
         links.open_link(given, example)
     links.open_playing(playing)
-    state.key = key
+    state.key, state.unsaved = key, memory.unsaved
     return True
 
 
@@ -83,6 +85,7 @@ def remember(dataset: Dataset) -> None:
         "query": links.with_playing(query if state.picked and state.page != "lesson" else ""),
         "key": state.key,
         "dataset": dataset.id,
+        "step": state.step,
         "workspace": saving.for_browser(state.workspace),
         "copies": (st.session_state.get("tab") or {}).get("copies", 0),
     }

@@ -2,20 +2,29 @@
 
 import time
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from .dataset import Dataset
+from .dataset import Dataset, new_id
 from .lessons.lesson import Lesson, View
-from .origins import Cells
+from .origins import Cells, File
 from .records import Record
+
+
+@dataclass(frozen=True)
+class Undo:
+    """`what` names a change to a lesson, and `revert` takes it back."""
+
+    what: str
+    revert: Callable[[], None]
 
 
 @dataclass(eq=False)
 class Workspace:
     """`latest` is the dataset that was shown last, and `settings` are those that hold for all of them.
 
-    `lesson` is the one of `lessons` that views are added to.
+    `lesson` is the one of `lessons` that views are added to, and `undos` are for their changes, the latest last.
     """
 
     datasets: list[Dataset] = field(default_factory=list)
@@ -23,6 +32,7 @@ class Workspace:
     settings: dict[str, str] = field(default_factory=dict)
     lessons: list[Lesson] = field(default_factory=list)
     lesson: Lesson | None = None
+    undos: list[Undo] = field(default_factory=list)
     has_start_file: bool = False
     used: float = field(default_factory=time.monotonic)
 
@@ -60,10 +70,19 @@ class Workspace:
             records.append(record)
         return View(page, records)
 
+    def missing(self, view: View) -> list[str]:
+        """The names of the view's files whose bytes are not here."""
+        held = [dataset.origin for dataset in self.datasets if dataset.data is not None]
+        origins = (record.origin for record in view.records)
+        return [origin.name for origin in origins if isinstance(origin, File) and origin not in held]
+
     def find_lesson(self, id: str | None) -> Lesson | None:
         return next((lesson for lesson in self.lessons if lesson.id == id), None)
 
     def add_lesson(self, lesson: Lesson) -> Lesson:
+        """It gets a new id if another lesson has its own."""
+        if self.find_lesson(lesson.id):
+            lesson.id = new_id()
         self.lessons, self.lesson = [*self.lessons, lesson], lesson
         return lesson
 
@@ -79,19 +98,25 @@ class Workspace:
             dataset.results.clear()
         for kept in self.datasets:
             kept.sheet = None if kept.sheet in datasets else kept.sheet
+        # A removed step may hold a file's numbers.
+        if any(dataset.is_private for dataset in datasets):
+            self.undos = []
         if self.latest in datasets:
             self.latest = self.datasets[-1] if self.datasets else None
 
     def titles(self) -> dict[str, str]:
         """Each dataset's title by its id, numbered where names repeat."""
-        seen: Counter[str] = Counter()
-        titles = {}
-        for dataset in self.datasets:
-            seen[dataset.title] += 1
-            titles[dataset.id] = dataset.title + (
-                f" ({seen[dataset.title]})" if seen[dataset.title] > 1 else ""
-            )
-        return titles
+        return number_repeats({dataset.id: dataset.title for dataset in self.datasets})
+
+
+def number_repeats(titles: dict[str, str]) -> dict[str, str]:
+    """A title that has come before gets (2), (3) and so on."""
+    seen: Counter[str] = Counter()
+    distinct = {}
+    for id, title in titles.items():
+        seen[title] += 1
+        distinct[id] = f"{title} ({seen[title]})" if seen[title] > 1 else title
+    return distinct
 
 
 def _refers(record: Record, page: str, other: Dataset) -> bool:

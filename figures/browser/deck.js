@@ -21,7 +21,7 @@ export function playDeck(host, { captions, slides }) {
     [slide, starts] = [all[all[0].slider?.at ?? 0], starts + 1];
   };
   const showDetails = () => {
-    details.hidden = isEmbedded || place.is_presenting || stage.player.isAsking;
+    details.hidden = isEmbedded || place.is_presenting || stage.player.isAsking || stage.player.isOutdated;
     const wanted = details.open && !details.hidden ? slide.details : null;
     if (wanted === rest.wanted) return;
     for (const old of rest.children) closeScene(old);
@@ -55,6 +55,8 @@ export function playDeck(host, { captions, slides }) {
   }
 
   details.ontoggle = showDetails;
+  // The tables are those of the picture as it began.
+  stage.addEventListener("fs-outdated", showDetails);
   addEventListener("hashchange", () => tell("place", { index: inAddress() }));
   start();
   show();

@@ -5,7 +5,7 @@ import { closeScene, showScene } from "./scene.js";
 
 const ONWARD = { ArrowRight: 1, PageDown: 1, ArrowLeft: -1, PageUp: -1 };
 // These scroll a page, so they step only while it fills the screen.
-const ONWARD_ON_SCREEN = { ...ONWARD, ArrowDown: 1, ArrowUp: -1 };
+const ONWARD_ON_SCREEN = { ...ONWARD, ArrowDown: 1, ArrowUp: -1, " ": 1 };
 const TAKES_KEYS = "input, textarea, select, [role=slider], [role=listbox], [role=dialog]";
 
 // Leaves what is there alone, so that a screen reader does not read it out again.
@@ -29,7 +29,7 @@ class Player {
     };
     const { reveal, back, next, ...others } = this.buttons;
     this.letter = letterSlider((label) => this.ask("slide", { label }));
-    part("caption", this.title, part("answer"), part("text"));
+    part("caption", this.title, part("solved", part("asked"), part("answer")), part("text"));
     part("claim", part("heading"), part("given"));
     part("quiz", part("subject"), part("question"), reveal);
     part("steps", back, part("count"), next, element("div", "fs-others", ...Object.values(others)));
@@ -79,6 +79,8 @@ class Player {
     // A lecturer has rehearsed, and the class is still to be asked.
     if (isPresenting) {
       this.revealed.clear();
+      // Space is to step on, and not to press this button again.
+      document.activeElement.blur();
       this.fillScreen();
     } else if (document.fullscreenElement) document.exitFullscreen();
     this.report();
@@ -107,6 +109,7 @@ class Player {
     const by = (this.isPresenting ? ONWARD_ON_SCREEN : ONWARD)[key];
     // A lecturer's clicker sends Page Up and Page Down, wherever the focus was left.
     const isFree = !target.closest(TAKES_KEYS) || (key.startsWith("Page") && this.root.contains(target));
+    if (key === " " && target.closest("button, summary")) return;
     if (!by || !isFree || (this.data.captions.length === 1 && !this.isAsking)) return;
     event.preventDefault();
     this.advance(by);
@@ -155,6 +158,9 @@ class Player {
     this.title.hidden = !hasText || !caption.title;
     setMarkup(this.text, hasText && !isAsking ? caption.text : "");
     setMarkup(this.answer, isAsking || isBare ? "" : caption.answer);
+    setMarkup(this.asked, this.answer.hidden ? "" : caption.question);
+    this.solved.hidden = this.answer.hidden;
+    this.solved.classList.toggle("fs-changed", isOutdated || slide.is_changed);
     this.caption.hidden = [...this.caption.children].every(({ hidden }) => hidden);
 
     this.quiz.hidden = !isAsking;
@@ -162,7 +168,7 @@ class Player {
     setMarkup(this.question, isAsking ? caption.question : "");
     if (hadFocus && !isAsking) this.buttons.next.focus({ preventScroll: true });
 
-    const withdrawn = '<p class="fs-note">You have changed the picture. “Start again” brings back its finding.</p>';
+    const withdrawn = '<p class="fs-note">You have changed the picture. “Start again” brings back its finding and tables.</p>';
     const heading = isOutdated ? withdrawn : slide.heading + (caption.text ? "" : slide.note);
     if (!isOutdated) this.claim.style.minHeight = "";
     this.claim.hidden = isAsking || (isBare && slide.figure !== null);
@@ -178,6 +184,7 @@ class Player {
   }
 
   close() {
+    if (this.isPresenting && document.fullscreenElement) document.exitFullscreen();
     this.listening.abort();
     closeScene(this.figure);
     this.root.remove();

@@ -18,10 +18,11 @@ EXAMPLE = "rank-two"
 
 @dataclass(frozen=True)
 class Opened:
-    """The step on show, on copies that the reader may move."""
+    """The step on show, on copies that the reader may move. They lack the files that were `missing`."""
 
     step: str
     view: View
+    missing: list[str]
     offstage: Offstage
 
 
@@ -44,9 +45,11 @@ def due(lesson: Lesson) -> Step | None:
 def opened(step: Step) -> Offstage:
     """A step starts as it was made whenever the reader comes to it."""
     old: Opened | None = st.session_state.get("opened-step")
-    if not old or (old.step, old.view) != (step.id, step.view) or old.offstage.state.dataset.is_gone:
+    workspace = session().workspace
+    missing = workspace.missing(step.view)
+    if not old or (old.step, old.view, old.missing) != (step.id, step.view, missing):
         old = st.session_state["opened-step"] = Opened(
-            step.id, step.view, Offstage.of(step.view, session().workspace)
+            step.id, step.view, missing, Offstage.of(step.view, workspace)
         )
     return old.offstage
 

@@ -1,8 +1,8 @@
 // Tells a new session what tab.js has stored: for this tab if it has been here, or else for this browser.
 
-function stored(storage) {
+function stored(storage, suffix = "") {
   try {
-    return JSON.parse(window[storage].getItem(`fourspaces${window.fourspacesHome}`)) ?? {};
+    return JSON.parse(window[storage].getItem(`fourspaces${window.fourspacesHome}${suffix}`)) ?? {};
   } catch {
     return {};
   }
@@ -14,5 +14,6 @@ export default function ({ setStateValue }) {
   const { key, workspace } = tab.key && tab.key !== browser.key ? tab : browser;
   const query = location.search;
   const dataset = query && query !== tab.query ? null : tab.dataset;
-  setStateValue("memory", { key, workspace, query, dataset, draft: window.fourspacesDraft });
+  const unsaved = stored("sessionStorage", "-unsaved");
+  setStateValue("memory", { key, workspace, query, dataset, unsaved, draft: window.fourspacesDraft });
 }

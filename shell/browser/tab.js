@@ -13,8 +13,10 @@ export default function ({ parentElement, data, setStateValue }) {
   onReconnect(rerun);
   // Another tab may have changed the workspace while this one was in the background.
   window.onfocus = () => isStale(data) && rerun();
-  if (parentElement.shown !== data.dataset) requestAnimationFrame(scrollListToShown);
-  parentElement.shown = data.dataset;
+  const shown = `${data.page}${data.dataset}${data.step}`;
+  if (parentElement.shown !== shown) requestAnimationFrame(scrollListToShown);
+  parentElement.shown = shown;
+  window.onpagehide = rememberTyping;
 
   const [button, field] = parentElement.querySelectorAll("button, input");
   const link = location.origin + location.pathname + data.link;
@@ -58,6 +60,13 @@ function scrollListToShown() {
   list.scrollTop += Math.max(0, row.bottom - bottom) + Math.min(0, row.top - top);
 }
 
+// A lesson's field reports its words only when it is left, and a reload does not leave it.
+function rememberTyping() {
+  const { activeElement: input } = document;
+  const field = input.closest("[class*=st-key-words-]")?.className.match(/words-\w+-\w+/)[0];
+  if (field && "value" in input) sessionStorage.setItem(`${STORED}-unsaved`, JSON.stringify({ [field]: input.value }));
+}
+
 function isStale({ key, workspace }) {
   try {
     const stored = JSON.parse(localStorage.getItem(STORED));
@@ -70,6 +79,7 @@ function isStale({ key, workspace }) {
 function remember(memory) {
   try {
     for (const storage of [sessionStorage, localStorage]) storage.setItem(STORED, JSON.stringify(memory));
+    sessionStorage.removeItem(`${STORED}-unsaved`);
     document.cookie = `fourspaces-visited=1; path=${window.fourspacesHome || "/"}; max-age=31536000; samesite=lax`;
   } catch {
     // Storage is blocked or full. The tab works on, but cannot find its way back.

@@ -4,14 +4,29 @@ import streamlit as st
 
 from .. import rendering, text
 from ..session import session
-from .lesson import MOST_IN_A_TITLE, MOST_STEPS, Lesson, Step
+from ..settings import Scope, Switch
+from .lesson import MOST_IN_A_TITLE, MOST_STEPS, Lesson, Step, View
+
+ASK = Switch(
+    "ask",
+    "Ask its question first",
+    about="hides an example's picture behind its question",
+    scope=Scope.WORKSPACE,
+)
 
 
 def step_on_show() -> Step:
-    """With its example's question, if it is an example."""
+    """With its example's question, if the user has chosen to be asked."""
     state = session()
-    title = f"{rendering.PAGES[state.page]}: {state.dataset.title}"[:MOST_IN_A_TITLE]
-    return Step(state.workspace.view(state.page, state.dataset), title).asking(state.dataset.example)
+    view = state.workspace.view(state.page, state.dataset)
+    if (example := state.dataset.example) and ASK.get():
+        return Step(view, title_of(view), question=example.question, answer=example.answer)
+    return Step(view, title_of(view))
+
+
+def title_of(view: View) -> str:
+    """The page and the matrix."""
+    return f"{rendering.PAGES[view.page]}: {view.records[0].dataset({}).title}"[:MOST_IN_A_TITLE]
 
 
 def add_button() -> None:

@@ -5,6 +5,7 @@ import math
 from functools import partial
 
 import streamlit as st
+from msgspec.structs import replace
 
 from fourspaces.core.phrases import listing
 from fourspaces.figures.document import deck_to_html
@@ -25,7 +26,8 @@ _MOST_STOPS = 41
 
 def button(name: str, lesson: Lesson) -> None:
     """Saves the lesson as `name`.html."""
-    state, private = session(), privacy_note(lesson)
+    state = session()
+    private, missing = privacy_note(lesson), _missing_note(lesson, state.workspace)
     state.shown.lesson = lesson
 
     def write() -> str:
@@ -46,15 +48,25 @@ def button(name: str, lesson: Lesson) -> None:
         download(_LABEL, help=about, type="tertiary")
         return
     with st.popover(_LABEL, help=about, type="tertiary"):
-        text.aside(private)
-        download("Save with the data")
+        text.aside(missing or private)
+        download("Save with the data", disabled=bool(missing))
 
 
 def privacy_note(lesson: Lesson) -> str:
     """Nothing unless it shows data from a file."""
     if names := lesson.private_names:
-        return f"The page holds uploaded data, from {listing(names)}. Whoever has it can read those numbers."
+        return (
+            f"The page holds uploaded data, from {listing(names)}. "
+            "Whoever has it can read the numbers, and the names of the rows, columns and groups."
+        )
     return ""
+
+
+def _missing_note(lesson: Lesson, workspace: Workspace) -> str:
+    names = list(dict.fromkeys(name for step in lesson.steps for name in workspace.missing(step.view)))
+    return (
+        f"Upload {listing(names)} again first. The page would have no figure without that." if names else ""
+    )
 
 
 def as_html(lesson: Lesson, workspace: Workspace) -> str:
@@ -88,7 +100,7 @@ def _slides(step: Step, workspace: Workspace, is_alone: bool) -> list[Slide]:
     made = []
     for value in stops.values:
         parameter.set_value(dataset, value)
-        made.append(slide())
+        made.append(replace(slide(), is_changed=value != stops.value))
     return made
 
 

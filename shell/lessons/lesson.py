@@ -5,8 +5,6 @@ from typing import Annotated, Literal
 import msgspec
 from msgspec import Meta, Struct
 
-from fourspaces.core.examples import Example
-
 from ..dataset import new_id
 from ..origins import Origin
 from ..records import Id, Record
@@ -43,12 +41,6 @@ class Step(Struct):
     answer: Markdown = ""
     part: Part = "picture"
     id: Id = msgspec.field(default_factory=new_id)
-
-    def asking(self, example: Example | None) -> "Step":
-        """With an example's own question, if there is an example."""
-        if not example:
-            return self
-        return msgspec.structs.replace(self, question=example.question, answer=example.answer)
 
 
 class Lesson(Struct):

@@ -11,13 +11,21 @@ from latex2mathml.converter import convert_to_element
 _ROW_GAP = re.compile(r"(\\\\\[.*?\] )+")
 # A few nested macros can expand without end.
 _MACRO = re.compile(r"\\(def|\w*command|\w*environment|DeclareMathOperator)(?![A-Za-z])")
+_LATEX_DELIMITER = re.compile(r"(?<!\\)\\([][()])")
 _OUTWARD = ("href", "style", "class", "id")
-_BRACKETS = {("[", "]"): "fs-square", ("(", ")"): "fs-round"}
+_BRACKETS = {
+    ("[", "]"): "fs-square",
+    ("(", ")"): "fs-round",
+    ("|", "|"): "fs-bars",
+    ("‖", "‖"): "fs-double-bars",
+    ("{", ""): "fs-cases",
+}
 
 
 def of_markdown(text: str) -> str:
-    """Mathematics stands between $ or $$. Raw HTML, links and pictures stay as the text that was typed."""
-    return _parser().render(text) if text else ""
+    r"""Mathematics stands between $, $$, \( \) or \[ \]. Raw HTML, links and pictures stay as text."""
+    with_dollars = _LATEX_DELIMITER.sub(lambda found: "$" if found[1] in "()" else "$$", text)
+    return _parser().render(with_dollars) if text else ""
 
 
 def of_latex(latex: str, is_block: bool = True) -> str:
@@ -25,8 +33,9 @@ def of_latex(latex: str, is_block: bool = True) -> str:
     as_code = f"<code>{html.escape(latex)}</code>"
     if _MACRO.search(latex):
         return as_code
-    # The converter knows no gaps between rows, and its long arrows run into what follows.
+    # The converter knows no gaps between rows and no `aligned`, and its long arrows run into what follows.
     plain = _ROW_GAP.sub(r"\\\\ ", latex).replace(r"\xrightarrow", r"\longrightarrow\limits^")
+    plain = plain.replace("{aligned}", "{align*}")
     try:
         math = convert_to_element(plain, display="block" if is_block else "inline")
         for element in math.iter():
@@ -44,14 +53,21 @@ def of_latex(latex: str, is_block: bool = True) -> str:
 
 def _tidy(row: Element) -> None:
     parts = list(row)
-    for before, part, after in zip(parts, parts[1:], parts[2:], strict=False):
+    for before, part, after in zip(parts, parts[1:], [*parts[2:], Element("")], strict=False):
         # Brackets stretch only in a mathematical font, which not every computer has, so a border stands in.
         if part.tag == "mtable" and (kind := _BRACKETS.get((before.text or "", after.text or ""))):
             part.set("class", kind)
             row.remove(before)
-            row.remove(after)
+            if after.text:
+                row.remove(after)
         if part.text == "−" and before.tag == "mo" and before.text in ("(", ",", "="):
             part.set("form", "prefix")
+    # Of the browsers, not all draw the lines between a table's columns.
+    lines = row.attrib.pop("columnlines", "").split()
+    for cells in row if lines else ():
+        for cell, line in zip(cells, lines, strict=False):
+            if line == "solid":
+                cell.set("class", "fs-ruled")
 
 
 @cache
@@ -64,7 +80,7 @@ def _parser() -> Any:
         return of_latex(latex, options["display_mode"])
 
     parser = MarkdownIt("commonmark", {"html": False}).disable(["link", "image", "autolink", "reference"])
-    # As in pandoc, “$5 and $6” is money.
-    return parser.use(
-        dollarmath_plugin, allow_labels=False, allow_space=False, double_inline=True, renderer=typeset
+    # With a digit after the second sign, “$5 and $6” is money.
+    return parser.enable("table").use(
+        dollarmath_plugin, allow_labels=False, allow_digits=False, double_inline=True, renderer=typeset
     )

@@ -11,7 +11,7 @@ from ..results import RUN_STARTED
 from ..session import Session, Shown
 from ..unseen import Unseen
 from ..workspace import Workspace
-from .lesson import View
+from .lesson import Part, View
 
 T = TypeVar("T")
 
@@ -21,6 +21,8 @@ class Offstage:
 
     def __init__(self, state: Session) -> None:
         self.state, self.id, self._unseen = state, new_id(), Unseen(session=state)
+        # The finding and the matrix that each part began with
+        self.beginnings: dict[Part, tuple[str, str]] = {}
 
     @classmethod
     def of(cls, view: View, workspace: Workspace) -> "Offstage":

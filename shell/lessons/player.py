@@ -45,6 +45,9 @@ def play(show: Show, offstage: Offstage, shown: Shown, **buttons: Callable[[], N
     dataset, figure = state.dataset, slides.scene_of(shown, part)
     stops = offstage.act(partial(parameter.stops_of, dataset))
     slide = offstage.act(partial(slides.slide_of, state, shown, part, stops))
+    if show.role == "lesson":
+        look = (slide.heading, slide.matrix)
+        slide.is_changed = offstage.beginnings.setdefault(part, look) != look
     owner = f"{offstage.id}{dataset.id}{figure.name if figure else ''}"
 
     def slide_to(message: dict[str, Any]) -> None:

@@ -1,7 +1,6 @@
 """The view on show as a lesson of its own: presented, embedded or saved as a page."""
 
 import streamlit as st
-from msgspec.structs import replace
 
 from .. import quiz
 from ..session import session
@@ -12,9 +11,8 @@ from .offstage import Offstage
 
 
 def lesson_on_show() -> Lesson:
-    """It asks its question only if the user has chosen that."""
     step = step_on_show()
-    return Lesson(step.title, [step if quiz.ASK.get() else replace(step, question="", answer="")])
+    return Lesson(step.title, [step])
 
 
 def button() -> None:

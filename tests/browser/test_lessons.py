@@ -40,7 +40,8 @@ def test_a_lesson_is_made_saved_reopened_and_played_with_no_server(visit, browse
     before = readout(student)
     assert readout(student.drag("x", -60, 25)) != before and student.finding.startswith("Rank 1")
     assert press(student, "ArrowRight").finding.startswith("No solution")
-    assert not student.drag("b", -40, 30).page.locator(".fs-player .fs-finding").count()
+    student.click("Tables and settings").drag("b", -40, 30)
+    assert "No solution" not in student.page.locator("body").inner_text()
     assert student.click("Start again").finding.startswith("No solution")
     assert "stretches" not in student.click("Next").page.locator("body").inner_text()
     assert "2 perpendicular directions" in student.click("Reveal").finding
@@ -74,3 +75,18 @@ def test_a_presented_view_keeps_what_was_moved_and_an_embedded_one_is_the_figure
     user.open("/svd?A=3,0;4,5&embed=true")
     assert user.scene("svd").is_visible() and not user.page.locator(".fs-finding, .fs-steps:visible").count()
     assert len(user.open("/").listed) == 1
+
+
+def test_a_reload_keeps_the_words_that_were_being_typed(visit):
+    user = visit("/?A=1,2;3,6").click(ADD).go("Lesson")
+    user.page.get_by_role("textbox", name="Text", exact=True).press_sequentially("Half a sent")
+    assert user.reload().page.locator(".fs-text").inner_text() == "Half a sent"
+    write(user, "Text", "Whole.")
+    assert user.reload().page.locator(".fs-text").inner_text() == "Whole."
+
+
+def test_space_steps_on_and_the_browsers_back_button_leaves_a_presentation(visit):
+    user = visit("/svd").go("Lesson").click("Present")
+    assert "2 / 12" in press(user, " ").text
+    user.page.go_back()
+    assert user.settle().page.get_by_test_id("stSidebar").is_visible() and "stretches" in user.finding

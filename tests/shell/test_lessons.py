@@ -7,11 +7,12 @@ import sys
 import zipfile
 from xml.etree import ElementTree
 
+import msgspec
 import numpy as np
 import pytest
 
 from fourspaces import cli
-from fourspaces.shell import saving
+from fourspaces.shell import parameter, saving
 from fourspaces.shell.lessons import interactive_page, markup
 from fourspaces.shell.lessons.tour import TOUR
 from fourspaces.shell.text import plain
@@ -74,7 +75,7 @@ def test_steps_are_edited_reordered_removed_and_put_back():
 
     assert page.click("Earlier") and titles() == ["Subs", "Mine", "SVD:"] and page.player.index == 1
     assert page.click("Remove") and titles() == ["Subs", "SVD:"]
-    assert page.click("Put back “Mine”") and titles() == ["Subs", "Mine", "SVD:"]
+    assert page.click("Undo removing “Mine”") and titles() == ["Subs", "Mine", "SVD:"]
 
 
 def test_a_saved_lesson_opens_whole_and_once():
@@ -97,6 +98,7 @@ def test_the_browser_keeps_a_lesson_but_none_of_its_files():
     assert workspace.lessons == page.session.workspace.lessons
     page.session.workspace = workspace
     assert "no longer in the app's memory" in headings(page)[2].replace("&#x27;", "'")
+    assert page.app.get("download_button")[-1].proto.disabled
     assert "PC1" in words(page.upload("lab.csv", LAB).player.slide.heading)
 
 
@@ -118,11 +120,49 @@ def test_a_step_takes_the_files_that_it_uses_and_no_others():
     assert "potent space holds" in finding
     assert page.click(ADD).session.workspace.lesson.private_names == ["n.npy", "w.npy"]
     assert finding in words(page.go("lesson").player.slide.heading)
+    page.session.workspace.datasets[1].data = None
+    assert finding not in words(page.run().player.slide.heading)
+    assert finding in words(page.upload("w.npy", decoder.getvalue()).player.slide.heading)
 
 
-def test_an_example_brings_its_question_and_a_typed_matrix_none():
-    page = Page("svd", example="shear").click(ADD).type("1 2; 3 4").click(ADD).go("lesson")
-    assert [bool(caption.question) for caption in page.player.captions] == [True, False]
+def test_an_example_brings_its_question_only_if_that_is_asked():
+    page = Page("svd", example="shear", ask=1).click(ADD).set(ask=None).click(ADD)
+    assert [bool(caption.question) for caption in page.go("lesson").player.captions] == [True, False]
+
+
+def test_every_change_that_loses_something_can_be_undone_in_turn():
+    page = three_steps().write("Text", "First").go("duality").go("lesson")
+    lesson = page.session.workspace.lesson
+    before = msgspec.json.encode(lesson)
+    page.write("Text", "Second").click(plain("Use my last view (Duality: lab.csv)"))
+    assert lesson.steps[2].title == "Duality: lab.csv"
+    page.click("Remove").click("Remove").click("Remove this lesson")
+    assert not page.session.workspace.lessons
+    for _ in range(5):
+        page.click(next(button.label for button in page.app.button if button.label.startswith("Undo")))
+    assert msgspec.json.encode(page.session.workspace.lesson) == before and page.player.index == 2
+
+
+def test_undoing_keeps_a_step_that_was_added_since():
+    page = three_steps().write("Title of the step", "Mine").click("Remove").go("duality").click(ADD)
+    titles = [
+        caption.title[:4] for caption in page.go("lesson").click("Undo removing “Mine”").player.captions
+    ]
+    assert titles == ["Subs", "SVD:", "Mine", "Dual"]
+
+
+def test_too_long_a_text_stays_in_its_field_until_it_is_shortened():
+    page = three_steps().write("Text", "Short").write("Text", long := "a" * 4_001).run()
+    step = page.session.workspace.lesson.steps[2]
+    assert "4,001 characters" in page.errors[0] and page.app.sidebar.text_area[0].value == long
+    assert step.text == "Short" and not page.write("Text", long[1:]).errors and step.text == long[1:]
+
+
+def test_an_answer_is_not_given_for_another_matrix():
+    page = Page("lesson", lesson="tour", lesson_step=8)
+    assert not page.player.slide.is_changed
+    parameter.set_value(page.app.session_state["opened-step"].offstage.state.dataset, "0")
+    assert page.run().player.slide.is_changed
 
 
 @pytest.mark.parametrize("number", range(1, 13))
@@ -226,6 +266,16 @@ def test_a_steps_text_can_run_nothing_and_fetch_nothing(typed):
         "onclick",
         "onerror",
     }
+
+
+@pytest.mark.parametrize("typed", ["$Ax$", "$ Ax $", r"\(Ax\)", "So\n\\[ Ax \\]\nhere", "a|b\n-|-\n1|$Ax$"])
+def test_mathematics_is_read_as_people_write_it(typed):
+    assert "<mi>A</mi><mi>x</mi>" in markup.of_markdown(typed)
+
+
+def test_aligned_equations_are_a_table_and_an_augmented_matrix_has_its_bar():
+    assert markup.of_latex(r"\begin{aligned} a &= b \\[2pt] c &= d \end{aligned}").count("<mtd") == 4
+    assert markup.of_latex(r"\begin{array}{cc|c} 1&2&3 \\ 4&5&6 \end{array}").count("fs-ruled") == 2
 
 
 def test_money_is_no_mathematics():
