@@ -16,7 +16,7 @@ export default function ({ parentElement, data, setStateValue }) {
   const shown = `${data.page}${data.dataset}${data.step}`;
   if (parentElement.shown !== shown) requestAnimationFrame(scrollListToShown);
   parentElement.shown = shown;
-  window.onpagehide = rememberTyping;
+  document.oninput = rememberTyping;
 
   const [button, field] = parentElement.querySelectorAll("button, input");
   const link = location.origin + location.pathname + data.link;
@@ -60,11 +60,14 @@ function scrollListToShown() {
   list.scrollTop += Math.max(0, row.bottom - bottom) + Math.min(0, row.top - top);
 }
 
-// A lesson's field reports its words only when it is left, and a reload does not leave it.
-function rememberTyping() {
-  const { activeElement: input } = document;
-  const field = input.closest("[class*=st-key-words-]")?.className.match(/words-\w+-\w+/)[0];
-  if (field && "value" in input) sessionStorage.setItem(`${STORED}-unsaved`, JSON.stringify({ [field]: input.value }));
+// A lesson's field reports its words only when it is left, which a reload or a lost connection does not wait for.
+function rememberTyping({ target }) {
+  const field = lessonField(target);
+  if (field) sessionStorage.setItem(`${STORED}-unsaved`, JSON.stringify({ [field]: target.value }));
+}
+
+function lessonField(input) {
+  return input.closest("[class*=st-key-words-]")?.className.match(/words-\w+-\w+/)[0];
 }
 
 function isStale({ key, workspace }) {
@@ -79,7 +82,7 @@ function isStale({ key, workspace }) {
 function remember(memory) {
   try {
     for (const storage of [sessionStorage, localStorage]) storage.setItem(STORED, JSON.stringify(memory));
-    sessionStorage.removeItem(`${STORED}-unsaved`);
+    if (!lessonField(document.activeElement)) sessionStorage.removeItem(`${STORED}-unsaved`);
     document.cookie = `fourspaces-visited=1; path=${window.fourspacesHome || "/"}; max-age=31536000; samesite=lax`;
   } catch {
     // Storage is blocked or full. The tab works on, but cannot find its way back.
