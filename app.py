@@ -24,7 +24,7 @@ def main() -> None:
 
 app = st.App(
     main,
-    middleware=[Middleware(assets.StaticFiles)],
+    middleware=[Middleware(assets.StaticFiles), Middleware(assets.uncompressed_downloads)],
     lifespan=housekeeping.lifespan,
     on_script_error=lambda _: housekeeping.load_app().recover(main),
 )

@@ -106,6 +106,18 @@ class StaticFiles:
         return Response(content, 200, headers, _TYPES.get(suffix) or mimetypes.guess_type(path)[0])
 
 
+def uncompressed_downloads(app: ASGIApp) -> ASGIApp:
+    """Middleware that keeps Streamlit from compressing a download, which takes far longer than making it."""
+    folder = f"{base_path()}media/"
+
+    async def answer(scope: Scope, receive: Receive, send: Send) -> None:
+        if scope.get("path", "").startswith(folder):
+            scope = {**scope, "headers": [one for one in scope["headers"] if one[0] != b"accept-encoding"]}
+        await app(scope, receive, send)
+
+    return answer
+
+
 def _page(frontend: Path) -> bytes:
     """Streamlit's page with our scripts and styles. These come last, so that they win over its own."""
     styles = "".join((_ROOT / name).read_text(encoding="utf-8") for name in _STYLES)

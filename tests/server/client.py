@@ -24,6 +24,7 @@ class Client:
         self.widgets: dict[str, str] = {}
         # By their words, the tabs and the buttons in rows that the last run drew.
         self.options: dict[str, WidgetState] = {}
+        self._downloads: dict[str, str] = {}
         self._cached: set[str] = set()
         self.errors: list[str] = []
         self.session = self.text = ""
@@ -57,6 +58,16 @@ class Client:
         files = state.file_uploader_state_value.uploaded_file_info
         files.add(name=name, size=len(content), file_id=urls.file_id, file_urls=urls)
         return self._rerun(state)
+
+    def download_path(self, label: str) -> str:
+        """Where in the app a download button's file is, once the server has made it."""
+        request = BackMsg()
+        request.backend_operation_request.session_id = self.session
+        request.backend_operation_request.deferred_file.file_id = self._downloads[label]
+        self.socket.send(request.SerializeToString())
+        while not (answer := self._receive()).HasField("backend_operation_response"):
+            pass
+        return answer.backend_operation_response.deferred_file.url
 
     def leave(self) -> None:
         self._open.close()
@@ -107,6 +118,8 @@ class Client:
                     self.options[option.content] = WidgetState(
                         id=element.button_group.id, string_array_value=chosen
                     )
+            elif kind == "download_button":
+                self._downloads[element.download_button.label] = element.download_button.deferred_file_id
             elif kind == "html":
                 self.text += element.html.body
             elif kind == "exception" or (kind == "alert" and element.alert.format == element.alert.ERROR):

@@ -1,4 +1,4 @@
-"""The files that a browser fetches before it can draw."""
+"""The files that a browser fetches before it can draw, and those that it downloads."""
 
 import gzip
 import http.client
@@ -6,6 +6,8 @@ import re
 
 from fourspaces.shell import internals
 from tests.browser.driver import FROM_CLONE, serve
+
+from .client import Client
 
 
 def test_scripts_come_compressed_to_those_who_take_it_and_other_paths_go_to_streamlit():
@@ -29,3 +31,16 @@ def test_scripts_come_compressed_to_those_who_take_it_and_other_paths_go_to_stre
         assert get("/_stcore/health")[1] == b"ok"
         assert get("/static/js/../../../config.py")[0].status == 400
         web.close()
+
+
+def test_a_download_is_not_compressed_also_under_a_prefix():
+    with serve((*FROM_CLONE, "--server.baseUrlPath", "course"), prefix="/course") as server:
+        client = Client(server.url, "data", f"A={(matrix := ';'.join(['1,2'] * 300))}")
+        web = http.client.HTTPConnection(client.host.removesuffix("/course"))
+        path = client.download_path("Save workspace")
+        web.request("GET", f"/course{path}", headers={"Accept-Encoding": "gzip"})
+        with web.getresponse() as answer:
+            assert "Content-Encoding" not in answer.headers
+            assert matrix.encode() in answer.read()
+        web.close()
+        client.leave()
