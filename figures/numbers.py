@@ -21,10 +21,17 @@ def tidy(values: Array, scale: float | None = None) -> Array:
 
 
 def number(value: float, scale: float = 0, digits: int = 4) -> str:
+    """`value` to that many digits, or 0 if it is rounding noise beside `scale`.
+
+    Up to five digits before the point are all written, and up to seven of a whole number.
+    """
     if abs(value) <= _NOISE * scale or value == 0:
         return "0"
-    whole = 10**digits <= abs(value) + 0.5 < 1e7
-    text = f"{value:.0f}" if whole else f"{value:.{digits}g}"
+    size = abs(value)
+    is_written_out = 10**digits <= size + 0.5 < 1e7 and (
+        size < 1e5 or abs(size - round(size)) <= 1e-12 * size
+    )
+    text = f"{value:.0f}" if is_written_out else f"{value:.{digits}g}"
     return text.replace("e+0", "e").replace("e+", "e").replace("e-0", "e-").replace("-", "−")
 
 

@@ -97,8 +97,10 @@ export function evaluate(node, variables) {
 export function written(value, scale) {
   if (Array.isArray(value)) return `(${value.map((part) => written(part, scale)).join(", ")})`;
   if (Math.abs(value) <= 1e-9 * scale) return "0";
-  // As in figures/numbers.py, no digit before the point is rounded away: −99999 is not −100000.
-  const short = Math.abs(value) >= 1e4 && Math.abs(value) < 1e7 ? Math.round(value) : Number(value.toPrecision(4));
-  const plain = Math.abs(short) >= 1e-4 && Math.abs(short) < 1e7;
+  // As in figures/numbers.py, five digits before the point are all written, and seven of a whole number.
+  const size = Math.abs(value);
+  const limit = Math.abs(size - Math.round(size)) <= 1e-12 * size ? 1e7 : 1e5;
+  const short = size >= 1e4 && size < limit ? Math.round(value) : Number(value.toPrecision(4));
+  const plain = Math.abs(short) >= 1e-4 && size < limit;
   return (plain ? String(short) : short.toExponential()).replace("e+", "e").replaceAll("-", "−");
 }

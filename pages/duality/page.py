@@ -122,14 +122,8 @@ def _axis(setting: Choice[int], prefix: str, numbers: Sequence[int]) -> int:
 
 def _shared(dual: Duality, k: int) -> list[text.Words]:
     count = ("at least " if dual.is_truncated else "") + counted(len(dual.s), "nonzero eigenvalue")
-    value = f"{indexed('λ', k)} = {_four_digits(dual.eigenvalues[k])}"
+    value = f"{indexed('λ', k)} = {number(dual.eigenvalues[k])}"
     return [("XᵀX", ROW), " and ", ("XXᵀ", COLUMN), f" share {count}; {value}."]
-
-
-def _four_digits(value: float) -> str:
-    """`number` writes out all the digits of a large value, which suits only one that is whole."""
-    is_rounded = value >= 1e5 and abs(value - round(value)) > 1e-12 * value
-    return f"{value:.4g}".replace("e+0", "e").replace("e+", "e") if is_rounded else number(value)
 
 
 def _kept(dual: Duality, axes: tuple[int, ...]) -> list[text.Words]:
