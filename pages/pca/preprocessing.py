@@ -55,7 +55,11 @@ GAPS = Choice[Missing](
     about="drops rows with missing values, or fills them from column means or a low-rank fit",
 )
 FILL_RANK = Number("fill-rank", "Rank of the filling", 2, 1, 10, about="for `gaps=iterative`")
-ALL = Switch("all", "All components", about=f"on a large table, computes more than the first {LEADING}")
+ALL = Switch(
+    "all",
+    "All components",
+    about=f"of a large table, which otherwise has its first {FIRST} or {LEADING}; {LEADING} if all could take minutes",
+)
 
 
 def analyse(dataset: Dataset) -> tuple[Fitted, list[Check]]:
