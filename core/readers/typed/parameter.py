@@ -6,13 +6,14 @@ from collections.abc import Mapping
 from contextlib import suppress
 from fractions import Fraction
 from numbers import Rational, Real
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from ...errors import InputError
 from ...linalg.budget import TooManyDigits, budget
 from ...linalg.exact import eliminate
 from ...linalg.roots import MAX_DEGREE, Root, real_roots
 from ...phrases import listing, shorten
+from ...table import ExactMatrix
 from .algebra import Matrix, as_matrix, run
 from .expressions import DECIMAL, Undefined
 from .scalars import Enclosure, NotRational, Ratio, Scalar
@@ -58,14 +59,15 @@ def rank_drops(script: Script) -> list[Root]:
     """Where the rank is lower than for most values of the script's one letter, ascending.
 
     The script and the elimination are worked once with the letter left standing. That work holds for any value
-    at which nothing in it is divided by zero, so only the roots of its divisors need to be tried.
+    at which nothing in it is divided by zero, so only the roots of its divisors need to be tried. Of those
+    that only the elimination brings, most cancel in the product of the pivots.
     """
     if len(script.letters) != 1:
         raise InputError(f"The text needs one free letter, and has {listing(script.letters) or 'none'}.")
     (letter,), parameter = script.letters, Ratio.parameter()
     try:
-        usual = _rank_at(script, parameter)
-        return [root for root in real_roots(parameter.divisors) if _is_lower(script, root, usual)]
+        usual, suspects = _usual_rank(script, parameter)
+        return [root for root in real_roots(suspects) if _is_lower(script, root, usual)]
     except NotRational:
         raise InputError(
             f"Where the rank drops is found only if the entries are ratios of polynomials in {letter}, "
@@ -77,13 +79,24 @@ def rank_drops(script: Script) -> list[Root]:
         ) from None
 
 
-def _rank_at(script: Script, value: Scalar) -> int:
-    return eliminate(run(script, {script.letters[0]: as_matrix([[value]])})[""].tolist()).rank
+def _matrix_at(script: Script, value: Scalar) -> ExactMatrix:
+    return run(script, {script.letters[0]: as_matrix([[value]])})[""].tolist()
+
+
+def _usual_rank(script: Script, parameter: Ratio) -> tuple[int, set[Any]]:
+    """The rank for most values, and polynomials whose roots include all at which it is lower."""
+    matrix = _matrix_at(script, parameter)
+    of_script, reduction = set(parameter.divisors), eliminate(matrix)
+    # The product of the pivots is a minor of that rank. If it is too long to form, every pivot is suspect.
+    with suppress(TooManyDigits):
+        inverse: Any = math.prod(step.factor for step in reduction.steps if step.kind == "scale")
+        return reduction.rank, of_script | ({inverse.value.denom} if isinstance(inverse, Ratio) else set())
+    return reduction.rank, parameter.divisors
 
 
 def _is_lower(script: Script, root: Root, usual: int) -> bool:
     try:
-        return _rank_at(script, Enclosure.around(root)) < usual
+        return eliminate(_matrix_at(script, Enclosure.around(root))).rank < usual
     except Undefined:
         return False
 

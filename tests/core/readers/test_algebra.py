@@ -201,6 +201,12 @@ def test_critical_values_equal_sympys(seed):
     assert list(map(float, critical_values(str(matrix)))) == [float(root.evalf(30)) for root in roots]
 
 
+def test_critical_values_where_pivots_cancel_and_where_their_product_is_too_long():
+    assert critical_values("c 1; 1 0") == []
+    assert critical_values("c 0; 0 1/c") == []
+    assert critical_values("c^20 0; 0 (c-1)^20") == [0, 1]
+
+
 def test_a_letter_inside_a_function_has_values_but_no_critical_ones():
     assert parse_matrix("cos(t) sin(t)", t=0).values.tolist() == [[1, 0]]
     for text in ("cos(t) sin(t)", "t sqrt(2); 1 t"):
