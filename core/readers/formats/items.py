@@ -284,14 +284,14 @@ class Sheet(_Tabular):
 
     def cells(self, choices: Choices) -> RawCells:
         grid = self.grid(choices)
-        return RawCells(grid.kinds.shape, lambda rows, columns: [grid.text(row, columns) for row in rows])
+        return RawCells(grid.kinds.shape, grid.block)
 
     def layout(self, choices: Choices) -> tuple[Places, CellTexts]:
         grid, nothing = self.grid(choices), Lines(np.array([], np.intp))
         places = Places(grid.kinds.shape, nothing, nothing)
         with suppress(InputError):  # The cells are worth showing even where they hold no table.
             places = self._plan(choices).places
-        return places, lambda rows, columns: [grid.text(row, columns) for row in rows]
+        return places, grid.block
 
     def words(self) -> list[list[str]]:
         # The separator is guessed from the numbers, and a sample sheet may have none but those in `day 1`.

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from ...decisions import Decision, Kind, decide
@@ -82,20 +82,7 @@ class SampleSheet:
         if not names:
             return None
         for cells in (self._as_list(names), transpose(self.cells)):
-            columns = transpose(cells)[:_MOST_KEY_COLUMNS]
-            tries = [
-                (key, spell(list(names)), [*spell(column[:1]), *spell(column[1:])])
-                for spell in _SPELLINGS
-                for key, column in enumerate(columns)
-                if column[1:]
-            ]
-            if is_subject(cells[0][0]):  # A bare number names a sample only under such a heading.
-                tries.append((0, _number_alone(list(names)), columns[0]))
-            tries = [one for one in tries if len(set(one[1])) == len(set(names))]
-            key, wanted, given = max(
-                tries, key=lambda one: len({*one[1]} & {*one[2]} - {""}), default=(0, [], [])
-            )
-            count = len({*wanted} & {*given} - {""})
+            count, key, wanted, given = _best_key(list(names), transpose(cells)[:_MOST_KEY_COLUMNS])
             if count > 1 and 2 * count >= min(len(set(names)), len(cells) - 1):
                 return _match(cells, wanted, given, key)
         return None
@@ -149,6 +136,28 @@ def join(samples: Table, sheet: SampleSheet) -> Table:
         _check_order(samples, added)
     decisions += _decisions(samples, found, list(added))
     return replace(samples, annotations=added | samples.annotations, decisions=decisions)
+
+
+def _best_key(names: list[str], columns: list[list[str]]) -> tuple[int, int, list[str], list[str]]:
+    """The most names that a column holds, the first that does so, and the names and its cells as they compare."""
+
+    def tries() -> Iterator[tuple[int, list[str], list[str]]]:
+        for spell in _SPELLINGS:
+            wanted = spell(names)
+            for key, column in enumerate(columns):
+                if column[1:]:
+                    yield key, wanted, [*spell(column[:1]), *spell(column[1:])]
+        if is_subject(columns[0][0]):  # A bare number names a sample only under such a heading.
+            yield 0, _number_alone(names), columns[0]
+
+    best: tuple[int, int, list[str], list[str]] = (0, 0, [], [])
+    distinct = len(set(names))
+    for key, wanted, given in tries():
+        if len(set(wanted)) == distinct and (count := len({*wanted} & {*given} - {""})) > best[0]:
+            best = count, key, wanted, given
+            if count == distinct:
+                break
+    return best
 
 
 def _has_gap(cells: list[list[str]]) -> bool:

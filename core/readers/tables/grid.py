@@ -66,6 +66,12 @@ class Grid:
         pairs = np.broadcast_arrays(np.asarray(rows, np.intp), np.asarray(columns, np.intp))
         return self.lookup(pairs[0].ravel(), pairs[1].ravel())
 
+    def block(self, rows: ArrayLike, columns: ArrayLike) -> list[list[str]]:
+        """The cells in these rows and columns, row by row."""
+        down, width = np.asarray(rows, np.intp), np.size(columns)
+        texts = self.text(down[:, None], columns)
+        return [texts[row * width : (row + 1) * width] for row in range(len(down))]
+
     def describe(self, row: int, column: int) -> str:
         return f"{address(row, column)} (“{shorten(self.text(row, column)[0])}”)"
 
