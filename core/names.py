@@ -23,6 +23,7 @@ _SPAN = re.compile(rf"(#?)(-?{_NUMBER})(?:\s*(?:[-–:]|to)\s*#?(-?{_NUMBER}))?"
 _POSITION = re.compile(r"#\d+")
 _BETWEEN = re.compile(r" to |[-–:]")
 _LONGEST_PART = 1_000
+_LOOKED_AT = 10_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,7 +87,9 @@ class Axis:
     @property
     def example(self) -> str:
         """Something that could be typed, for a hint."""
-        return shorten(self.describe(place for place in (0, 1, 2, 4) if place < self.size))
+        # Indexing all the labels of a long table would take most of a second.
+        start = Axis(min(self.size, _LOOKED_AT), self.labels and self.labels[:_LOOKED_AT], self.noun)
+        return shorten(start.describe(place for place in (0, 1, 2, 4) if place < self.size))
 
     @cached_property
     def places(self) -> dict[str, list[int]]:

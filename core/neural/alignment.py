@@ -53,7 +53,7 @@ class Alignment(Result):
     @property
     def index(self) -> float:
         """The first's variance along the second's components, over that along its own."""
-        return min(1.0, float(self.shares[:, 2].sum() / self.shares[:, 0].sum()))
+        return min(1.0, float(self._first_across.sum() / self.first.own.sum()))
 
     @property
     def reverse_index(self) -> float:
@@ -63,7 +63,12 @@ class Alignment(Result):
     def shares(self) -> Array:
         """k × 4: the first's and the second's share of variance on the first's components, then on the second's."""
         first, second = self.first, self.second
-        return np.column_stack([first.own, second.along(first.axes), first.along(second.axes), second.own])
+        return np.column_stack([first.own, second.along(first.axes), self._first_across, second.own])
+
+    @cached_property
+    def _first_across(self) -> Array:
+        """Apart from `shares`, so that the index alone costs one pass over the samples and not two."""
+        return self.first.along(self.second.axes)
 
     @cached_property
     def angles(self) -> Array:

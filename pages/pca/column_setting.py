@@ -1,7 +1,7 @@
 """A setting that points at one column, and its control."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -35,11 +35,12 @@ class Column(Setting):
         value = text if text in self.others else _position(text, session().dataset)
         if value is None or not (value in self.others or value in self.columns):
             value = self.default
-        self._record(self.words(value))
+        self._record(self.words([value])[value])
         return value
 
-    def words(self, value: str | int) -> str:
-        return self.others[value] if isinstance(value, str) else session().dataset.samples.column_name(value)
+    def words(self, values: Iterable[str | int]) -> dict[str | int, str]:
+        name = session().dataset.samples.column_name
+        return {value: self.others[value] if isinstance(value, str) else name(value) for value in values}
 
     def choose(self, value: str | int) -> None:
         self.set(value if isinstance(value, str) else _stored(value, session().dataset))
@@ -58,8 +59,8 @@ class Column(Setting):
 def select(setting: Column, prefix: str = "", **look: Any) -> str | int:
     """A drop-down list with `prefix` before each name. A column past the end of the list is typed by name."""
     value = setting.get()
-    listed = dict.fromkeys([*setting.others, *setting.columns[:MOST_OPTIONS], value])
-    texts = controls.distinct({key: ("" if key == "none" else prefix) + setting.words(key) for key in listed})
+    listed = setting.words([*setting.others, *setting.columns[:MOST_OPTIONS], value])
+    texts = controls.distinct({key: ("" if key == "none" else prefix) + listed[key] for key in listed})
     keys = {words: key for key, words in texts.items()}
 
     def store(words: str) -> None:
