@@ -5,7 +5,17 @@ import os
 import platform
 from importlib import import_module
 
-SECTIONS = ("numerics", "large", "reading", "spikes", "interaction", "scaling", "classroom", "neighbours")
+SECTIONS = (
+    "numerics",
+    "large",
+    "reading",
+    "spikes",
+    "interaction",
+    "scaling",
+    "features",
+    "classroom",
+    "neighbours",
+)
 
 
 def main() -> None:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fourspaces.core.table import Array
 
@@ -24,6 +25,13 @@ def recorded(rows: int, columns: int, offset: float = 3, seed: int = 0) -> Array
     values += 0.1 * random.normal(size=values.shape)
     values += offset * random.uniform(0.5, 1, columns)
     return values
+
+
+def read_counts(genes: int, samples: int) -> NDArray[np.int64]:
+    """A row for each gene, with levels that differ by orders of magnitude, in samples of unequal depth."""
+    random = np.random.default_rng(1)
+    means = random.lognormal(2, 2.5, (genes, 1)) * random.uniform(0.5, 2, samples)
+    return random.poisson(means * np.exp(0.2 * recorded(genes, samples, offset=0)))
 
 
 def seconds(job: Job) -> float:

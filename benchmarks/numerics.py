@@ -4,7 +4,6 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-import pandas as pd
 import scipy.linalg
 import sympy
 from numpy.testing import assert_allclose
@@ -48,7 +47,6 @@ def run() -> None:
     for rows, columns, k, target in _PCA_JOBS:
         _pca(rows, columns, k, target)
     _far_from_zero()
-    _count_table()
     for shape in ((100_000, 50), (50, 100_000)):
         _subspaces(recorded(*shape))
     _column_basis(80_000, 60, 45)
@@ -104,26 +102,6 @@ def _far_from_zero() -> None:
         X.nbytes,
         lambda ours, _: assert_allclose(ours[0], right, 1e-9),
     )
-
-
-def _count_table(genes: int = 60_000, samples: int = 200, k: int = 10) -> None:
-    """From reads, with a row for each gene, to the components of the 500 most variable normalised log counts."""
-    random = np.random.default_rng(0)
-    means = random.lognormal(2, 2.5, (genes, 1)) * random.uniform(0.5, 2, samples)
-    counts = random.poisson(means * np.exp(0.2 * recorded(genes, samples, offset=0)))
-
-    def ours() -> tuple[Array, Array]:
-        result = pca(counts.T, k, normalise="median_ratio", log="1+x", top=500)
-        return result.eigenvalues, result.scores
-
-    def with_pandas() -> tuple[Array, Array]:
-        frame: Any = pd.DataFrame(counts, copy=False)
-        logs = np.log(frame[(frame > 0).all(axis=1)])
-        logged = np.log1p(frame / np.exp(logs.sub(logs.mean(axis=1), axis=0).median()))
-        return _their_pca(logged.loc[logged.var(axis=1).nlargest(500).index].T, k, "full")
-
-    name = f"Counts {genes:,} × {samples}, normalised, top 500"
-    versus(name, ours, {"pandas and scikit-learn": with_pandas}, 2, counts.nbytes, _same_pca)
 
 
 def _subspaces(A: Array) -> None:

@@ -15,7 +15,7 @@ from fourspaces.core import Table, pca, read_samples, read_table
 from fourspaces.core.table import Array
 from fourspaces.shell.tables import as_csv
 
-from .measure import recorded, versus, versus_heading
+from .measure import Job, read_counts, recorded, versus, versus_heading
 
 
 def run() -> None:
@@ -69,18 +69,17 @@ def _long(path: Path, samples: int, genes: int) -> None:
 
 
 def _counts(path: Path, genes: int, samples: int, k: int = 10) -> None:
-    """From a file with a row for each gene to the components of the 500 most variable normalised log counts."""
-    random = np.random.default_rng(1)
-    means = random.lognormal(2, 2.5, (genes, 1)) * random.uniform(0.5, 2, samples)
-    counts = random.poisson(means * np.exp(0.2 * recorded(genes, samples, offset=0)))
+    """From a row for each gene, in memory and in a file, to the components of the 500 most variable log counts."""
+    counts = read_counts(genes, samples)
     index = pd.Index([f"ENSG{gene:011}" for gene in range(genes)], name="gene")
-    pd.DataFrame(counts, index, [f"patient_{sample + 1}" for sample in range(samples)]).to_csv(path)
+    frame = pd.DataFrame(counts, index, [f"patient_{sample + 1}" for sample in range(samples)], copy=False)
+    frame.to_csv(path)
 
-    def ours() -> Array:
-        return pca(read_samples(path), k, normalise="median_ratio", log="1+x", top=500).scores
+    def ours(read: Job) -> Array:
+        return pca(read(), k, normalise="median_ratio", log="1+x", top=500).scores
 
-    def with_pandas() -> Array:
-        frame: Any = pd.read_csv(path, index_col=0)
+    def with_pandas(read: Job) -> Array:
+        frame = read()
         logs = np.log(frame[(frame > 0).all(axis=1)])
         logged = np.log1p(frame / np.exp(logs.sub(logs.mean(axis=1), axis=0).median()))
         return PCA(k, svd_solver="full").fit_transform(logged.loc[logged.var(axis=1).nlargest(500).index].T)
@@ -88,8 +87,19 @@ def _counts(path: Path, genes: int, samples: int, k: int = 10) -> None:
     def agree(ours: Array, theirs: Array) -> None:
         assert_allclose(np.abs(ours), np.abs(theirs), atol=1e-8)
 
-    name = f"CSV of counts, {genes:,} × {samples}, to normalised PCA"
-    versus(name, ours, {"pandas and scikit-learn": with_pandas}, 2, None, agree)
+    for start, our_reader, their_reader, size in (
+        ("Counts in memory", lambda: counts.T, lambda: frame, counts.nbytes),
+        ("CSV of counts", partial(read_samples, path), partial(pd.read_csv, path, index_col=0), None),
+    ):
+        peers = {"pandas and scikit-learn": partial(with_pandas, their_reader)}
+        versus(
+            f"{start}, {genes:,} × {samples}, to normalised PCA",
+            partial(ours, our_reader),
+            peers,
+            2,
+            size,
+            agree,
+        )
 
 
 def _scores(rows: int, components: int) -> None:
