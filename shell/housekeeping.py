@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import os
+import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib import import_module
@@ -13,6 +14,8 @@ import streamlit as st
 from . import internals
 
 _SWEEP_SECONDS = 10
+# Of all time. A collection holds up every user, and with hundreds of them takes a tenth of a second.
+_COLLECTING_SHARE = 0.002
 # A reader takes a second of the processor to start, which the first picture needs more.
 _FIRST_READER_SECONDS = 4
 
@@ -59,9 +62,13 @@ async def _sweep() -> None:
     from .store import STORE
 
     await asyncio.sleep(0 if "FOURSPACES_FILE" in os.environ else _FIRST_READER_SECONDS)
+    next_collection = 0.0
     while True:
         await asyncio.to_thread(POOL.tidy)
         await asyncio.sleep(_SWEEP_SECONDS)
         internals.drop_expired_sessions()
         await asyncio.to_thread(STORE.tidy)
-        gc.collect()
+        if time.monotonic() > next_collection:
+            start = time.thread_time()
+            gc.collect()
+            next_collection = time.monotonic() + (time.thread_time() - start) / _COLLECTING_SHARE
