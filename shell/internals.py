@@ -72,9 +72,15 @@ def send_in_batches() -> None:
             session._call_soon_on_event_loop(later)
 
     def hand_over(session: Any) -> None:
-        while session.held_events:
-            sender, event, details = session.held_events.popleft()
-            session._handle_scriptrunner_event_on_event_loop(sender, event, **details)
+        # The sender is woken once, and not for each element.
+        wake, session._message_enqueued_callback = session._message_enqueued_callback, None
+        try:
+            while session.held_events:
+                sender, event, details = session.held_events.popleft()
+                session._handle_scriptrunner_event_on_event_loop(sender, event, **details)
+        finally:
+            session._message_enqueued_callback = wake
+            wake()
 
     AppSession._on_scriptrunner_event = hold  # type: ignore[assignment,method-assign]
 
