@@ -1,20 +1,34 @@
 """All that reaches past Streamlit's public interface. `requirements.txt` bounds its version for this file."""
 
+import secrets
 import socket
 import threading
 from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import Context
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
+import streamlit as st
 from starlette.formparsers import MultiPartParser
 from streamlit import file_util, net_util, runtime
+from streamlit.proto.Element_pb2 import Element
 from streamlit.runtime.app_session import AppSession
-from streamlit.runtime.scriptrunner import ScriptRunnerEvent, get_script_run_ctx
+from streamlit.runtime.fragment import MemoryFragmentStorage
+from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
+from streamlit.runtime.pages_manager import PagesManager
+from streamlit.runtime.scriptrunner import ScriptRunnerEvent, enqueue_message, get_script_run_ctx
+from streamlit.runtime.scriptrunner_utils.script_run_context import (
+    SCRIPT_RUN_CONTEXT_ATTR_NAME,
+    ScriptRunContext,
+)
 from streamlit.runtime.state import SafeSessionState, SessionState
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 from uvicorn.protocols.http.auto import AutoHTTPProtocol
 
+T = TypeVar("T")
 _TURN = "callbacks-lock"
 _BATCH_SECONDS = 0.1
 
@@ -105,6 +119,64 @@ def is_in_callback() -> bool:
     """Whether the run has not yet got past the controls' callbacks."""
     context = get_script_run_ctx(suppress_warning=True)
     return context is not None and not context.has_script_started
+
+
+@contextmanager
+def spinner() -> Iterator[Callable[[str], None]]:
+    """Like `st.spinner`, it shifts no other element, but its text can change. A newer run ends this one there."""
+    # Drawing anything would let the next click end a callback halfway.
+    if get_script_run_ctx(suppress_warning=True) is None or is_in_callback():
+        yield lambda _: None
+        return
+    element = Element()
+    element.spinner.show_time = True
+    create, clear = st._main._transient(element)
+
+    def show(text: str) -> None:
+        element.spinner.text = text
+        enqueue_message(create())
+
+    try:
+        yield show
+    finally:
+        enqueue_message(clear())
+
+
+class DetachedSession:
+    """A session with a state of its own and no browser, so that all it draws is thrown away."""
+
+    def __init__(self) -> None:
+        self._state = SessionState()
+
+    def run(self, function: Callable[[], T]) -> T:
+        """`function()`, in an empty context. Inside a run, a newer change still interrupts it."""
+        thread, outer = threading.current_thread(), get_script_run_ctx(suppress_warning=True)
+        check = outer.yield_check if outer and outer.has_script_started else lambda: None
+        inner = ScriptRunContext(
+            session_id=secrets.token_hex(16),
+            _enqueue=lambda _: check(),
+            query_string="",
+            session_state=SafeSessionState(self._state, lambda: None),
+            uploaded_file_mgr=MemoryUploadedFileManager(""),
+            main_script_path=__file__,
+            user_info={},
+            fragment_storage=MemoryFragmentStorage(),
+            pages_manager=PagesManager(__file__, disable_pages_directory=True),
+        )
+
+        def start() -> T:
+            inner.reset(yield_check=check)
+            inner.on_script_start()
+            return function()
+
+        setattr(thread, SCRIPT_RUN_CONTEXT_ATTR_NAME, inner)
+        try:
+            # The container that is being drawn into is a context variable.
+            return Context().run(start)
+        finally:
+            setattr(thread, SCRIPT_RUN_CONTEXT_ATTR_NAME, outer)
+            if runtime.exists():
+                runtime.get_instance().media_file_mgr.clear_session_refs(inner.session_id)
 
 
 def drop_upload(file: UploadedFile) -> None:

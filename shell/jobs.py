@@ -3,18 +3,13 @@
 import math
 import threading
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from contextvars import ContextVar, copy_context
 from typing import Any
 
-import streamlit as st
-from streamlit.proto.Element_pb2 import Element
-from streamlit.runtime.scriptrunner import enqueue_message, get_script_run_ctx
-
 from fourspaces.core.progress import reporting
 
-from .internals import is_in_callback
+from .internals import spinner
 
 IS_IN_JOB = ContextVar("is_in_job", default=False)
 # A click ends the waiting run, and the next one takes a moment to ask for the same result.
@@ -43,7 +38,7 @@ class Job:
         self._waiting.add(threading.get_ident())
         try:
             if not self.ended.wait(_QUIET_SECONDS):
-                with _spinner() as show:
+                with spinner() as show:
                     while not self.ended.is_set():
                         show(doing if self._fraction is None else f"{doing} {self._fraction:.0%}")
                         self.ended.wait(_POLL_SECONDS)
@@ -76,24 +71,3 @@ class Job:
     def _end_if_unwanted(self) -> None:
         if not self._waiting and time.monotonic() > self._left + (0 if self._is_replaced else _GRACE_SECONDS):
             raise Abandoned
-
-
-@contextmanager
-def _spinner() -> Iterator[Callable[[str], None]]:
-    """Like `st.spinner`, it shifts no other element, but its text can change. A newer run ends this one there."""
-    # Drawing anything would let the next click end a callback halfway.
-    if get_script_run_ctx(suppress_warning=True) is None or is_in_callback():
-        yield lambda _: None
-        return
-    element = Element()
-    element.spinner.show_time = True
-    create, clear = st._main._transient(element)
-
-    def show(text: str) -> None:
-        element.spinner.text = text
-        enqueue_message(create())
-
-    try:
-        yield show
-    finally:
-        enqueue_message(clear())
