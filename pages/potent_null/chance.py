@@ -81,7 +81,10 @@ def render(study: Study, statistic: Statistic = "share") -> None:
             return
     # A result that this run has used outlives the new ones, so a moved epoch does not cost the share's controls.
     finished(study, "share" if statistic == "tuning" else "tuning")
-    found = {test.kind: study.dataset.cached(Test.run, test, doing="Running the control…") for test in wanted}
+    found = {
+        test.kind: study.dataset.cached(Test.run, test, doing="Running the control…", only_options=True)
+        for test in wanted
+    }
     with results:
         scene.show(histograms_scene(statistic, found))
         for control in found.values():

@@ -50,7 +50,13 @@ def choose(asked: Request) -> dict[str, Any] | None:
 
 def carry_out(dataset: Dataset, asked: Request, chosen: dict[str, Any]) -> ActivityComparison:
     arguments = _given(asked) | chosen
-    return dataset.cached(compare_activity, **arguments, settings=asked.settings, doing="Comparing…")
+    return dataset.cached(
+        compare_activity,
+        **arguments,
+        settings=asked.settings,
+        doing="Comparing…",
+        only_options=asked.sources.is_task,
+    )
 
 
 def heading(found: ActivityComparison, echo: str) -> None:
@@ -87,7 +93,9 @@ def _draws() -> dict[str, Any]:
 
 
 def _control(dataset: Dataset, found: ActivityComparison) -> None:
-    control = dataset.cached(alignment_control, found.alignment, **_draws(), doing="Running the control…")
+    control = dataset.cached(
+        alignment_control, found.alignment, **_draws(), doing="Running the control…", only_options=True
+    )
     scene.show(histograms_scene("alignment", {"covariance_aligned": control}))
     text.line(control.sentence())
     text.note("The subspaces favour the directions that the two use together (after Elsayed et al. 2016).")

@@ -63,6 +63,11 @@ class Sources:
     notes: list[str] = field(default_factory=list)
     _setup: tuple[str, ...] = ()
 
+    @property
+    def is_task(self) -> bool:
+        """Whether every value is a field of the simulated task, so that users may share what follows from them."""
+        return all(role in self.variables and self.variables[role].reader == "task" for role in self.values)
+
     def add(self, role: str, loaded: Loaded) -> None:
         if loaded.value is None:
             return

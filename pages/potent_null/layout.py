@@ -125,7 +125,9 @@ def two_conditions(options: dict[int, str], second: str = SECOND.label) -> tuple
 
 
 def _inputs(dataset: Dataset, sources: Sources, settings: NeuralSettings) -> Inputs:
-    return dataset.cached(arrange_inputs, **sources.values, settings=settings, doing="Arranging…")
+    return dataset.cached(
+        arrange_inputs, **sources.values, settings=settings, doing="Arranging…", only_options=sources.is_task
+    )
 
 
 def _time(times: Any) -> dict[str, Any]:

@@ -82,9 +82,11 @@ def carry_out(dataset: Dataset, asked: Request, timing: dict[str, Any]) -> Study
     settings = replace(
         asked.settings, movement=timing.get("movement") if "output" in sources.values else None
     )
-    analysis = dataset.cached(_analyse, sources.values, settings, doing="Analysing…")
+    analysis = dataset.cached(
+        _analyse, sources.values, settings, doing="Analysing…", only_options=sources.is_task
+    )
     try:
-        timed = dataset.cached(_with_epochs, analysis, replace(settings, **timing))
+        timed = dataset.cached(_with_epochs, analysis, replace(settings, **timing), only_options=True)
     except InputError as error:
         return Study(dataset, sources, analysis, None, str(error))
     return Study(dataset, sources, analysis, timed, "")

@@ -4,11 +4,13 @@ import gc
 import threading
 import time
 import weakref
+from contextlib import nullcontext
 
 import numpy as np
 import pytest
 
-from fourspaces.core import PCA, pca
+from fourspaces.core import PCA, NeuralAnalysis, pca
+from fourspaces.core.neural.inputs import Inputs
 from fourspaces.core.progress import report
 from fourspaces.shell import jobs, results
 from fourspaces.shell.dataset import Dataset
@@ -38,6 +40,22 @@ def test_a_second_user_of_an_example_computes_nothing(monkeypatch):
         "_biplot",
     }
     assert analysis(second.set(scale="pareto")) is not analysis(first.run())
+
+
+@pytest.mark.parametrize(
+    "link", [{}, {"tab": "epochs"}, {"mode": "fit", "tab": "control"}, {"mode": "compare"}]
+)
+def test_a_second_user_of_the_simulated_task_analyses_nothing(monkeypatch, link):
+    first, computed, outcome = Page("potent-null", **link), [], results.Call.outcome
+    monkeypatch.setattr(results.Call, "outcome", lambda call: computed.append(call.function) or outcome(call))
+    assert Page("potent-null", **link).text == first.text
+    assert all(function.__name__.endswith("_scene") for function in computed)
+
+
+def test_a_users_labels_for_the_simulated_task_are_not_shared(pool):
+    page = Page("potent-null", labels="typed", names="ada bo cy di ed flo gus hal")
+    assert "flo" in str(page.scenes["time-courses"])
+    assert not any(isinstance(result, Inputs | NeuralAnalysis) for _, result, _ in pool._kept)
 
 
 def test_nothing_of_a_users_is_shared_or_outlives_them(pool):
@@ -110,7 +128,7 @@ def interrupted(monkeypatch):
 
     with monkeypatch.context() as patch, pytest.raises(Clicked):
         patch.setattr(jobs, "_QUIET_SECONDS", 0.01)
-        patch.setattr(jobs, "_spinner", lambda: jobs.contextmanager(lambda: (yield show))())
+        patch.setattr(jobs, "spinner", lambda: nullcontext(show))
         dataset.cached(loop, "a", log, finish, doing="Looping…")
     assert shown[-1] == "Looping… 25%"
     yield dataset, log, finish
