@@ -10,15 +10,17 @@ _APP = """
 import pathlib, time
 import streamlit as st
 import tests.conftest
-from fourspaces.shell import internals
+from fourspaces.shell import housekeeping
 
-internals.send_in_batches()
-st.html("early ")
-while st.session_state.get("has-run") and not pathlib.Path(__file__).with_name("go-on").exists():
-    time.sleep(0.01)
-for number in range(200):
-    st.html(f"{number} ")
-st.session_state["has-run"] = True
+def main():
+    st.html("early ")
+    while st.session_state.get("has-run") and not pathlib.Path(__file__).with_name("go-on").exists():
+        time.sleep(0.01)
+    for number in range(200):
+        st.html(f"{number} ")
+    st.session_state["has-run"] = True
+
+app = st.App(main, lifespan=housekeeping.lifespan)
 """
 
 
