@@ -11,15 +11,16 @@ from starlette.middleware import Middleware
 package = sys.modules.setdefault("fourspaces", ModuleType("fourspaces"))
 package.__path__ = [str(Path(__file__).parent)]
 
-from fourspaces.shell import assets, housekeeping
+from fourspaces.shell import assets, housekeeping, turns
 
 
 def main() -> None:
     layout = housekeeping.load_app()
     from fourspaces.shell import rendering
 
-    pages = rendering.pages()
-    layout.run(pages, st.navigation(list(pages.values()), position="top"))
+    with turns.RUNS.take():
+        pages = rendering.pages()
+        layout.run(pages, st.navigation(list(pages.values()), position="top"))
 
 
 app = st.App(
