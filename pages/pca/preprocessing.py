@@ -58,7 +58,7 @@ FILL_RANK = Number("fill-rank", "Rank of the filling", 2, 1, 10, about="for `gap
 ALL = Switch(
     "all",
     "All components",
-    about=f"of a large table, which otherwise has its first {FIRST} or {LEADING}; {LEADING} if all could take minutes",
+    about=f"a large table begins with {FIRST} or {LEADING}; this gives all, or {LEADING} if all could take over a minute",
 )
 
 
