@@ -23,7 +23,7 @@ _SPAN = re.compile(rf"(#?)(-?{_NUMBER})(?:\s*(?:[-–:]|to)\s*#?(-?{_NUMBER}))?"
 _POSITION = re.compile(r"#\d+")
 _BETWEEN = re.compile(r" to |[-–:]")
 _LONGEST_PART = 1_000
-_LOOKED_AT = 10_000
+_LOOKED_AT = 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,7 +84,7 @@ class Axis:
             '"' + part.replace('"', '""') + '"' if re.search('[,"]', part) else part for part in parts
         )
 
-    @property
+    @cached_property
     def example(self) -> str:
         """Something that could be typed, for a hint."""
         # Indexing all the labels of a long table would take most of a second.
