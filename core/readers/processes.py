@@ -71,13 +71,16 @@ class Messages(pickle.Unpickler):
 
 
 class Worker:
-    """One process. `holds` is the token of the file that it has open, if any."""
+    """One process. `holds` is the token of the file that it has open, if any.
 
-    def __init__(self) -> None:
+    A spare one loads every format's library while nobody waits. Any other loads only what its files need.
+    """
+
+    def __init__(self, is_spare: bool = False) -> None:
         # Not multiprocessing, whose children would import the whole app again.
         root = Path(__file__).parents[2]
         self._child: Any = subprocess.Popen(
-            [sys.executable, "-P", "-m", "core.readers.worker"],
+            [sys.executable, "-P", "-m", "core.readers.worker", *(["--preload"] if is_spare else [])],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             pipesize=2**20,
@@ -193,7 +196,7 @@ class Pool:
                 self._idle.remove(worker)
                 worker.close()
             if not self._idle and self._lent < _MOST_WORKERS:
-                self._idle.append(Worker())
+                self._idle.append(Worker(is_spare=True))
                 self._change.notify_all()
 
 

@@ -3,6 +3,7 @@
 import os
 import pickle
 import signal
+import sys
 from dataclasses import replace
 from importlib import import_module
 from operator import attrgetter
@@ -36,10 +37,11 @@ def main() -> None:
         answers.flush()
 
     send(os.getpid())
-    for module in _PRELOADED:
-        import_module(module)
-    for row in FORMATS:
-        row.import_opener()
+    if "--preload" in sys.argv:
+        for module in _PRELOADED:
+            import_module(module)
+        for row in FORMATS:
+            row.import_opener()
     source: Source | None = None
     while requests.peek(1):
         data, member, arguments, keywords = Messages(requests).load()
