@@ -58,7 +58,7 @@ FILL_RANK = Number("fill-rank", "Rank of the filling", 2, 1, 10, about="for `gap
 ALL = Switch(
     "all",
     "All components",
-    about=f"a large table begins with {FIRST} or {LEADING}; this gives all, or {LEADING} if all could take over a minute",
+    about=f"a large table begins with {FIRST} or {LEADING}; this gives all, or {LEADING} if all could take minutes",
 )
 
 
