@@ -18,6 +18,8 @@ from tests.browser.driver import Visitor, chromium, serve
 from .measure import duration, heading, recorded, row, seconds, verdict
 
 _SIDE = 5_000
+# A fresh server has its first file reader ready by then. An earlier upload waits for one to start.
+_CHOOSING_SECONDS = 6
 
 
 def run() -> None:
@@ -29,8 +31,16 @@ def run() -> None:
         photo(3_000, 4_000).save(picture, quality=90)
         np.save(square, recorded(_SIDE, _SIDE))
         np.save(noise, np.random.default_rng(0).normal(100, 1, (_SIDE, _SIDE)))
+        full = _full_svd(picture)
+        _rows(browser, "12-megapixel photo", picture, ["svd"], full, 3, ["subspaces", "duality"])
         _rows(
-            browser, "12-megapixel photo", picture, ["svd"], _full_svd(picture), 3, ["subspaces", "duality"]
+            browser,
+            f"The same, after {_CHOOSING_SECONDS} s on the page",
+            picture,
+            ["svd"],
+            full,
+            3,
+            pause=_CHOOSING_SECONDS,
         )
         # The full SVD takes about as long on any spectrum.
         full = _full_svd(square)
@@ -61,8 +71,9 @@ def _rows(
     full: float,
     target: float,
     then: list[str] | None = None,
+    pause: float = 0,
 ) -> None:
-    """Each of `pages` gets the upload on a fresh server. `then` are visited next, with the file open."""
+    """Each of `pages` gets the upload on a fresh server, after `pause` seconds. `then` are visited next."""
 
     def add(page: str, start: float) -> None:
         user.settle(pause=30)
@@ -75,6 +86,7 @@ def _rows(
     for page in pages:
         with serve() as server:
             user = Visitor(browser, server.url).open("/" + page.replace("subspaces", ""))
+            time.sleep(pause)
             start = time.perf_counter()
             user.page.get_by_test_id("stSidebar").locator("input[type=file]").set_input_files(file)
             user.page.locator(".st-key-workspace").get_by_text(file.name).first.wait_for()
