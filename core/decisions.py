@@ -108,7 +108,7 @@ class Kind(Enum):
     COVARIANCES = _SHOWN, "The correlations or covariances of {size:,} variables, with no samples."
     CODES = _ROUTINE, "Whole numbers under a name for IDs or groups are no measurements: {names}."
     SERIAL_NUMBERS = _ROUTINE, "Numbers that count or name the rows are no measurements: {names}."
-    OUTSIDERS = _ROUTINE, "The columns {family} form a family. Outside it, and no measurements: {names}."
+    OUTSIDERS = _ROUTINE, "The columns {family} form a family. Those outside it are set aside: {names}."
     SUMMARY_COLUMN = (
         _ROUTINE,
         "A sum, mean or standard deviation of other columns is no measurement: {names}.",
@@ -211,7 +211,7 @@ def _axes(axes: list[int]) -> str:
 _STYLES: dict[str, Callable[[Any], str]] = {
     "aside": lambda words: f"; set aside: {words}" if words else "",
     "axes": _axes,
-    "how many": lambda count: "It is the only one" if count == 1 else f"There are {count:,}",
+    "how many": lambda count: "It is the only one" if count == 1 else f"There are {count:,} of these",
     "or": lambda values: " or ".join(map(str, values)),
     "sizes": lambda shape: " × ".join(f"{size:,}" for size in shape),
     "starting": lambda count: "The only one is in" if count == 1 else f"There are {count:,}, starting with",

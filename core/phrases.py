@@ -9,6 +9,10 @@ def counted(count: int | np.integer, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def there_are(count: int, noun: str) -> str:
+    return f"There {'is' if count == 1 else 'are'} {counted(count, noun)}"
+
+
 def shorten(text: str, most: int = 40) -> str:
     return text if len(text) <= most else text[: most - 1] + "…"
 

@@ -13,7 +13,7 @@ from ..errors import InputError
 from ..limits import MAX_DIMENSIONS, check_cells
 from ..linalg.rank import rank_within_rounding
 from ..linalg.subspaces import subspaces
-from ..phrases import counted
+from ..phrases import counted, there_are
 from ..table import MatrixLike, Table, as_array, as_table
 from .axes import Axes, Shape, check_axes, flat_labels, is_pieces, shape_of
 from .pairing import in_order_of
@@ -73,7 +73,7 @@ def label_names(labels: Any, count: int) -> list[str]:
     """One name for each condition or trial."""
     flat = flat_labels(labels)
     if len(flat) != count:
-        raise InputError(f"There are {counted(len(flat), 'label')} for {count:,} conditions or trials.")
+        raise InputError(f"{there_are(len(flat), 'label')} for {count:,} conditions or trials.")
     return [f"{label:.15g}" if isinstance(label, float | np.floating) else str(label) for label in flat]
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from ..checks import check_choice, check_number
 from ..errors import InputError
 from ..labels import Labels
-from ..phrases import counted, listing
+from ..phrases import counted, listing, there_are
 from ..results import Frozen
 from ..table import Array, Mask, MatrixLike, Table, as_table
 from .arranging import arrange, average_by_label, condition_names, difference, label_names, mend_decoder
@@ -204,7 +204,7 @@ def _named(recording: Recording, names: Any, noun: str) -> Recording:
         return recording
     texts = [str(name) for name in flat_labels(names)]
     if len(texts) != recording.channels:
-        raise InputError(f"There are {counted(len(texts), 'name')} for {counted(recording.channels, noun)}.")
+        raise InputError(f"{there_are(len(texts), 'name')} for {counted(recording.channels, noun)}.")
     return replace(recording, labels=Labels(texts))
 
 

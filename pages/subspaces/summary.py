@@ -38,7 +38,7 @@ def _dimensions(table: Table, found: Layers) -> list[text.Words]:
     rows, columns = table.shape
     if not found.is_complete:
         return [
-            f"Rank at least {found.count}: {found.count} directions of ",
+            f"Rank at least {found.count}: the first {found.count} directions of ",
             ("the row space", ROW),
             f" hold {percent(found.kept[-1])} of the sum of squares.",
         ]

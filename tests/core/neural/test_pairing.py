@@ -104,3 +104,9 @@ def test_a_column_of_unit_numbers_is_no_output():
 
 def table(lines):
     return read_table(io.BytesIO("\n".join(lines).encode()))
+
+
+@pytest.mark.parametrize(("count", "words"), [(1, "There is 1 name"), (2, "There are 2 names")])
+def test_too_few_names_are_counted(count, words):
+    with pytest.raises(InputError, match=f"{words} for 5 neurons"):
+        analyse_activity(RATES.to_numpy(), decoder=W.to_numpy(), neurons=NAMES[:count])

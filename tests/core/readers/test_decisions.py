@@ -120,7 +120,7 @@ def test_pasted_cells_and_a_child_process_give_the_decisions_of_a_file():
 @pytest.mark.parametrize(
     ("cell", "one", "two"),
     [
-        ("<4", "is 2. It is the only one.", "is 2. There are 2."),
+        ("<4", "is 2. It is the only one.", "is 2. There are 2 of these."),
         ("oops", "The only one is in cell B3 (“oops”).", "There are 2, starting with cell B3 (“oops”)."),
     ],
 )
