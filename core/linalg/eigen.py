@@ -39,10 +39,6 @@ class Eigen:
     is_symmetric: bool
 
     @property
-    def is_defective(self) -> bool:
-        return any(space.dim < space.multiplicity for space in self.spaces)
-
-    @property
     def has_complex(self) -> bool:
         return any(space.basis is None for space in self.spaces)
 

@@ -95,7 +95,7 @@ def test_eigenspaces_equal_sympys(A, irrational):
 
 
 def test_close_eigenvalues_stay_two():
-    assert not eigen(parse_matrix("1 1; 0 1.000000001")).is_defective
+    assert [space.multiplicity for space in eigen(parse_matrix("1 1; 0 1.000000001")).spaces] == [1, 1]
 
 
 def test_only_square_matrices_have_eigenvectors():
