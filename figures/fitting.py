@@ -121,8 +121,8 @@ def regression_scene(fit: Regression, name: str, predictor: int | None) -> Scene
     plot = figure(
         traces,
         "The fit and its errors",
-        xaxis=axis(across, minexponent=7),
-        yaxis=axis(f"{literal(name)}, b", minexponent=7),
+        xaxis=axis(across),
+        yaxis=axis(f"{literal(name)}, b"),
     )
     title = "As vectors, with b's mean subtracted" if fit.centre else "The same, as vectors"
     triangle = _projection(fit.reached, fit.missed, round_up(math.hypot(fit.reached, fit.missed)), title)

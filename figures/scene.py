@@ -55,6 +55,12 @@ class Segments:
     opacity: float = 1
 
 
+def unseen_axes(dim: int, reach: float) -> Segments:
+    """Draws nothing, but keeps labels off the axes that plotly draws, out to `reach` from the origin."""
+    ends = reach * np.eye(dim)
+    return Segments(-ends, ends, opacity=0)
+
+
 @dataclass(frozen=True)
 class Dots:
     points: Value

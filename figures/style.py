@@ -40,6 +40,8 @@ _AXIS = {
     "linecolor": GRID,
     "automargin": True,
     "exponentformat": "e",
+    # Otherwise an axis that reaches 10,000 writes 5,000 as 0.5e+4.
+    "minexponent": 7,
     "title": {"standoff": 6},
 }
 _SCENE_AXIS = {

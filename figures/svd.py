@@ -8,7 +8,7 @@ from fourspaces.core.table import Array
 
 from .live import Live, between, staged, variable
 from .numbers import indexed, number, real_space
-from .scene import Arrow, Curves, Dots, Ellipsoid, Handle, Label, Scene, Scrubber, Segments, Term
+from .scene import Arrow, Curves, Dots, Ellipsoid, Handle, Label, Scene, Scrubber, Segments, Term, unseen_axes
 from .space import Space, round_up, unit_sphere, viewpoint
 from .style import ACCENT, COLUMN, DASHES, INK, LEFT_NULL, MUTED, NULL, ROW
 from .subspaces import Mapping
@@ -79,9 +79,7 @@ def pairs_scene(mapping: Mapping, point: Array) -> Scene:
         outputs.add(
             Dots([origin], NULL, 6), Label(origin, " = ".join([*(f"A{name}" for name in null), "0"]), NULL)
         )
-        # Unseen, and there to keep that label off the axes.
-        ends = 0.5 * outputs.radius * np.eye(outputs.dim)
-        outputs.add(Segments(-ends, ends, opacity=0))
+        outputs.add(unseen_axes(outputs.dim, 0.7 * outputs.radius))
     for index, vector in zip(view.directions.left_null, view.outputs.lost.T, strict=True):
         end = 0.85 * outputs.radius * vector
         outputs.add(

@@ -28,12 +28,16 @@ export function textWidth(text, size, font, weight) {
 function candidates({ at, away, label, size, optional }, area, font) {
   const width = textWidth(label, size, font, optional ? 400 : 600) + 4;
   const height = 1.15 * size;
-  const heading = away[0] || away[1] ? Math.atan2(away[1], away[0]) : -Math.PI / 4;
-  // An optional label names one of many points, so it must stay close to its own.
-  return (optional ? [size / 2] : [size / 2, 1.5 * size]).flatMap((gap) =>
-    TURNS.map((turn) => {
+  const isOrigin = !away[0] && !away[1];
+  const heading = isOrigin ? -Math.PI / 4 : Math.atan2(away[1], away[0]);
+  // An optional label names one of many points, so it must stay close to its own. At the origin every line meets,
+  // and there is room only some way out in a wedge between two.
+  const gaps = optional ? [0.5] : isOrigin ? [0.5, 1, 1.5, 2, 2.5, 3] : [0.5, 1.5];
+  const turns = isOrigin ? TURNS.flatMap((turn) => [0, 1, 2].map((third) => turn + (third * Math.PI) / 12)) : TURNS;
+  return gaps.flatMap((gap) =>
+    turns.map((turn) => {
       const [cos, sin] = [Math.cos(heading + turn), Math.sin(heading + turn)];
-      const reach = gap + Math.min(width / 2 / Math.abs(cos), height / 2 / Math.abs(sin));
+      const reach = gap * size + Math.min(width / 2 / Math.abs(cos), height / 2 / Math.abs(sin));
       const x = within(at[0] + reach * cos - width / 2, area.x, area.x + area.width - width);
       const y = within(at[1] + reach * sin - height / 2, area.y, area.y + area.height - height);
       return { x, y, width, height };

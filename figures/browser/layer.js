@@ -13,7 +13,7 @@ function lettering({ label, colour, size, box, optional }, theme) {
     y: box.y + 0.88 * size,
     fill: colour,
     stroke: theme.paper,
-    "stroke-width": 3,
+    "stroke-width": optional ? 3 : 5,
     "stroke-linejoin": "round",
     "paint-order": "stroke",
     "font-family": theme.font,

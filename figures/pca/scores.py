@@ -11,7 +11,7 @@ from fourspaces.core.stats.groups import Outline
 from fourspaces.core.table import Array
 
 from ..numbers import number
-from ..scene import Arrow, Label, Mark, Scene
+from ..scene import Arrow, Label, Mark, Scene, unseen_axes
 from ..style import COLUMN, INK, MUTED, Trace, faded
 from .cloud import HEIGHT, ROW_NUMBER, Cloud, component_title
 from .look import NAME_LENGTH, Look, sample
@@ -112,6 +112,8 @@ def _add_arrows(cloud: Cloud, result: PCA, plot: Biplot, most: int, noun: str) -
         tip = stretch * arrow / excess
         marks += [Arrow(tip, MUTED, dash="dash", width=1.6), Label(tip, name, MUTED, 15)]
         cloud.hold(1.1 * tip[None])
+    if cloud.dim == plot.arrows.shape[1] == 2:
+        marks.append(unseen_axes(2, 2 * stretch * longest))
     # Earlier labels get the better places.
     cloud.marks[:0] = marks
     some = f", longest {len(order)} of {len(sizes):,}" if len(order) < len(sizes) else ""
