@@ -8,7 +8,7 @@ import streamlit as st
 from fourspaces.pages.lesson import editor
 from fourspaces.pages.lesson import sidebar as lesson_sidebar
 
-from . import internals, notices, quiz, rendering, sidebar, tab, text
+from . import internals, notices, parameter, quiz, rendering, sidebar, tab, text
 from .lessons import authoring, interactive_page, presenting
 from .lessons.lesson import Lesson
 from .results import RUN_STARTED
@@ -50,12 +50,11 @@ def _analysis(page: st.Page, example: str) -> None:
     state = session()
     with st.sidebar:
         dataset = sidebar.render(example)
-        # Fixed places, so that a message that comes and goes does not shift and rebuild what follows.
-        question, footer = st.container(), st.container(key="footer")
+        footer = st.container(key="footer")
     _go_on()
-    with question:
-        quiz.toggle(dataset)
+    # Fixed places, so that a message that comes and goes does not shift and rebuild what follows.
     with st.container():
+        parameter.control(dataset)
         notices.refusals(dataset)
         decisions = st.container()
         is_held_back = quiz.holds_back(dataset)
@@ -67,9 +66,12 @@ def _analysis(page: st.Page, example: str) -> None:
     lesson = presenting.lesson_on_show()
     state.last_view = lesson.steps[0].view
     with footer:
-        presenting.button()
-        authoring.add_button()
-        _ways_out(f"fourspaces-{state.page}", lesson)
+        # Not a popover, which would leave the link's component out of the page while it is closed.
+        with st.expander("Present, share or save", expanded=bool(state.workspace.lessons), type="compact"):
+            presenting.button()
+            authoring.add_button()
+            _ways_out(f"fourspaces-{state.page}", lesson)
+            quiz.toggle(dataset)
         authoring.tour_link()
 
 

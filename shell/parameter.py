@@ -67,6 +67,7 @@ def set_value(dataset: Dataset, entry: str) -> None:
 
 
 def control(dataset: Dataset) -> None:
+    """A row above the picture. In the sidebar, a phone would hide what the slider changes."""
     if not (stops := stops_of(dataset)):
         return
     letter, drops = text.plain(stops.letter), stops.drops
@@ -79,22 +80,22 @@ def control(dataset: Dataset) -> None:
         except InputError as error:
             session().refuse(str(error))
 
-    with st.container(border=True, gap="xxsmall"):
-        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-            st.markdown(f"**{letter} =**", width="content")
-            wiring = controls.tie("letter-value", stops.value, store)
-            st.text_input(f"Value of {letter}", label_visibility="collapsed", **wiring)
-        st.select_slider(
-            f"Slide {letter}",
-            stops.values,
-            format_func=lambda value: text.plain(typeset(value)),
-            label_visibility="collapsed",
-            **controls.tie("letter-slider", stops.value, store, stops.values),
-        )
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="parameter"):
+        st.markdown(f"**{letter} =**", width="content")
+        wiring = controls.tie("letter-value", stops.value, store)
+        st.text_input(f"Value of {letter}", label_visibility="collapsed", width=80, **wiring)
+        with st.container(gap=None, width=230):
+            st.select_slider(
+                f"Slide {letter}",
+                stops.values,
+                format_func=lambda value: text.plain(typeset(value)),
+                label_visibility="collapsed",
+                **controls.tie("letter-slider", stops.value, store, stops.values),
+            )
+            _marks([place / (len(stops.values) - 1) for place in stops.drop_places])
         if not drops:
             text.aside(stops.remark)
             return
-        _marks([place / (len(stops.values) - 1) for place in stops.drop_places])
         chosen = next((drop for drop, at in drops.items() if at == _float(stops.value)), None)
         wiring = controls.tie("letter-drop", chosen, store, drops)
         st.pills("The rank drops at", list(drops), format_func=typeset, **wiring)
@@ -128,5 +129,5 @@ def _marks(shares: list[float]) -> None:
         f'<span style="position:absolute; left:{share:.2%}; translate:-50%; color:{NULL}">▲</span>'
         for share in shares
     )
-    style = "position:relative; top:-1.5rem; height:0; margin:0 6px; font-size:11px; pointer-events:none"
+    style = "position:relative; top:-1.1rem; height:0; margin:0 6px; font-size:11px; pointer-events:none"
     st.html(f'<div aria-hidden="true" style="{style}">{marks}</div>')

@@ -5,7 +5,7 @@ import streamlit as st
 from fourspaces.core.examples import EXAMPLES
 from fourspaces.core.readers.formats.registry import FORMATS
 
-from . import building, controls, editing, grid, opening, parameter, saving, text, uploads
+from . import building, controls, editing, grid, opening, saving, text, uploads
 from .dataset import Dataset
 from .origins import Builtin
 from .session import session
@@ -25,14 +25,13 @@ def render(example: str) -> Dataset:
         _list(dataset)
         with st.container(horizontal=True, gap="xsmall"):
             _examples()
-            _remove_menu(dataset)
+            if state.workspace.datasets:
+                _remove_menu(dataset)
     with editor:
-        modes = ["Type or paste", "Grid"]
-        mode = st.segmented_control(
-            "Editor", modes, default=modes[0], required=True, label_visibility="collapsed", width="stretch"
-        )
-        (grid.editor if mode == "Grid" else _text_editor)(dataset)
-        parameter.control(dataset)
+        with st.container(horizontal=True, horizontal_alignment="distribute", vertical_alignment="center"):
+            st.markdown("Type or paste", width="content")
+            is_grid = st.toggle("Grid")
+        (grid.editor if is_grid else _text_editor)(dataset)
         if dataset.example and dataset.example.credit:
             text.aside(dataset.example.credit)
     return dataset
@@ -67,6 +66,10 @@ def _text_editor(dataset: Dataset) -> None:
 
 def _list(dataset: Dataset) -> None:
     state = session()
+    if not state.workspace.datasets:  # A page's own example leaves nothing to choose.
+        with st.container(key="workspace"):
+            st.markdown(f"Open now  \n**{text.plain(dataset.name)}**")
+        return
     datasets = {one.id: one for one in [*state.workspace.datasets, dataset]}
     titles = {dataset.id: dataset.name} | state.workspace.titles()
     labels = {
@@ -114,5 +117,4 @@ def _remove_menu(dataset: Dataset) -> None:
         list(targets),
         key="remove",
         on_click=lambda: targets[st.session_state["remove"]](),
-        disabled=not workspace.datasets,
     )

@@ -65,16 +65,21 @@ def render(dataset: Dataset) -> None:
         can_drag = dragging.is_possible(dataset, spaces.table)
         views = {name: words for name, words in VIEW.options.items() if can_drag or name != "A"}
         view = controls.buttons(VIEW.given(options=views), label_visibility="collapsed")
-        controls.toggle(TRANSPOSE, help="The map back, from the output side.")
+        options = st.popover("Options", key="options")
+        with options:
+            controls.toggle(TRANSPOSE, help="The map back, from the output side.")
         remark = f"The last of each kind is turned as far as it takes to hold {view}."
         decomposition.slice_button(spaces, remark if view in ("x", "b") else "")
     if view == "b":
         picture = _solving(dataset, spaces, bar, fields)
     elif view == "x":
-        picture = _applying(dataset, spaces, bar)
+        picture = _applying(dataset, spaces, bar, options)
+    elif view == "A":
+        with bar:
+            picture = _dragging(dataset, vectors.plain_mapping(dataset, spaces))
     else:
         with bar:
-            picture = (_dragging if view == "A" else _spaces)(dataset, vectors.plain_mapping(dataset, spaces))
+            picture = _spaces(vectors.plain_mapping(dataset, spaces))
     with heading:
         notes = (picture.note, decomposition.complete(dataset)[1], rank.caveat(dataset, spaces))
         text.finding(*picture.words, note=" ".join(filter(None, notes)))
@@ -89,7 +94,7 @@ def _dragging(dataset: Dataset, mapping: Mapping) -> Picture:
     return Picture(_action(mapping), drawing, hint, moves)
 
 
-def _spaces(dataset: Dataset, mapping: Mapping) -> Picture:
+def _spaces(mapping: Mapping) -> Picture:
     spaces, size = mapping.spaces, mapping.view.inputs.dim
     can_overlay = spaces.table.shape == (size, size) and 0 < spaces.rank < size
     if not (
@@ -113,7 +118,7 @@ def _spaces(dataset: Dataset, mapping: Mapping) -> Picture:
     return Picture(words, figures.overlay_scene(mapping))
 
 
-def _applying(dataset: Dataset, spaces: Subspaces, bar: DeltaGenerator) -> Picture:
+def _applying(dataset: Dataset, spaces: Subspaces, bar: DeltaGenerator, options: DeltaGenerator) -> Picture:
     try:
         x, note = vectors.place(X, dataset, spaces), ""
     except InputError as misfit:
@@ -122,8 +127,9 @@ def _applying(dataset: Dataset, spaces: Subspaces, bar: DeltaGenerator) -> Pictu
     with bar:
         lock = LOCK.given(label=f"Slide x along the {mapping.roles[0].lost} space")
         is_locked = mapping.view.inputs.lost.size > 0 and controls.toggle(lock)
-        as_columns = figures.can_lay_columns(mapping) and controls.toggle(AS_COLUMNS)
         _long_field(x)
+    with options:
+        as_columns = figures.can_lay_columns(mapping) and controls.toggle(AS_COLUMNS)
     drawing = figures.apply_scene(mapping, x.column, is_locked, x.is_draggable, as_columns)
     return Picture(_action(mapping), drawing, note, {"x": x.move})
 

@@ -126,8 +126,16 @@ class Visitor:
 
     def click(self, words):
         """Press the button, tab, toggle or segment with these words."""
+        if self.page.locator(".st-key-footer").get_by_text(words, exact=True).count():
+            self.unfold()
         self.page.get_by_text(words, exact=True).filter(visible=True).first.click()
         return self.settle()
+
+    def unfold(self):
+        """Open the sidebar's list of ways to present, share or save, if it is folded."""
+        for folded in self.page.locator(".st-key-footer details:not([open]) > summary").all():
+            folded.click()
+        return self
 
     def choose(self, label, option):
         box = self.page.get_by_role("combobox", name=label, exact=True)
@@ -151,6 +159,8 @@ class Visitor:
 
     def download(self, button):
         """The path of the file that pressing this locator saves."""
+        if not button.is_visible():
+            self.unfold()
         with self.page.expect_download() as saved:
             button.click()
         return Path(saved.value.path())
@@ -171,7 +181,7 @@ class Visitor:
     @property
     def listed(self):
         """What the sidebar says is open."""
-        names = self.page.locator(".st-key-workspace [role=radiogroup] p").all_inner_texts()
+        names = self.page.locator(".st-key-workspace :is([role=radiogroup] p, strong)").all_inner_texts()
         return [name.replace("\u2060", "") for name in names]
 
     @property

@@ -266,3 +266,23 @@ def test_leaving_the_motion_while_it_plays(visit, target):
     user.click(target).settle(800)
     assert user.scene("svd" if target == "Pairs" else "grams").is_visible()
     assert user.page.get_by_test_id("stAlert").count() == 0
+
+
+def test_a_phone_shows_the_parameter_beside_the_picture_that_it_changes(visit):
+    user = visit("/?A=1,c;c,4", height=844, **PHONE)
+    user.page.get_by_test_id("stMain").get_by_text("−2", exact=True).first.tap()
+    assert user.settle().finding.startswith("With c = −2. Rank 1")
+    picture = user.scene("subspaces").locator(".fs-pane").first.bounding_box()
+    assert 0 < user.page.get_by_role("slider", name="Slide c").bounding_box()["y"] < picture["y"]
+    assert picture["y"] + picture["height"] < 844
+
+
+@pytest.mark.parametrize("matrix", ["1,2;2,4", "1,2;3,6", "1,1;1,1", "2,0;0,0"])
+def test_the_label_at_the_origin_lies_on_neither_axis(visit, matrix):
+    pane = visit(f"/svd?A={matrix}").scene("svd").locator(".fs-pane").last
+    label = pane.locator(".fs-layer text", has_text="= 0").bounding_box()
+    axes = pane.locator(".zerolinelayer").bounding_box()
+    across, down = axes["x"] + axes["width"] / 2, axes["y"] + axes["height"] / 2
+    # The box of a text is a little larger than its letters.
+    assert not label["x"] + 3 < across < label["x"] + label["width"] - 3
+    assert not label["y"] + 5 < down < label["y"] + label["height"] - 5

@@ -144,13 +144,13 @@ def test_a_turn_that_ends_outside_the_picture_is_in_the_link_and_stays_with_its_
 
 def test_a_link_copied_behind_a_question_has_the_whole_view(visit):
     user = visit("/?example=rank-two&x=1,2,0&tab=rank&subspaces-camera1=1,1,1", **CLIPBOARD)
-    link = copied(user.click("Ask before showing").click("Copy link to this view"))
+    link = copied(user.click("Ask its question first").click("Copy link to this view"))
     assert user.page.get_by_role("button", name="Reveal").is_visible()
     assert link.keys() == {"example", "x", "tab", "subspaces-camera1", "ask"}
 
 
 def test_a_quick_click_copies_and_saves_the_matrix_just_typed(visit):
-    user = visit("/?A=1,2;3,6", **CLIPBOARD)
+    user = visit("/?A=1,2;3,6", **CLIPBOARD).unfold().settle()
     user.page.get_by_label("Matrix as text").fill("5 6; 7 9")
     user.page.get_by_role("button", name="Copy link").click()
     assert copied(user) == {"A": ["5,6;7,9"]}

@@ -98,7 +98,9 @@ class Page:
 
     @property
     def listed(self):
-        return [_unescaped(option) for option in self.app.sidebar.radio[0].options]
+        sidebar = self.app.sidebar
+        names = sidebar.radio[0].options if sidebar.radio else sidebar.markdown[0].value.split("**")[1:2]
+        return list(map(_unescaped, names))
 
     @property
     def link(self):

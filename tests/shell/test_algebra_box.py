@@ -10,7 +10,7 @@ from tests.pages.harness import Page
 
 
 def drops(page):
-    return next(group for group in page.app.sidebar.button_group if group.label == "The rank drops at")
+    return next(group for group in page.app.main.button_group if group.label == "The rank drops at")
 
 
 @pytest.mark.parametrize(
@@ -39,7 +39,7 @@ def test_a_typo_is_named_in_the_headline_of_every_page():
 
 def test_the_value_stays_through_an_edit_and_a_saved_workspace():
     page = Page("svd", A="1 c; c 4")
-    page.app.sidebar.text_input[0].set_value("1/3")
+    page.app.main.text_input[0].set_value("1/3")
     page.run().type("1 c; c 5")
     state = page.session
     file = saving.to_bytes(state.workspace, state.page, state.dataset)
@@ -49,9 +49,9 @@ def test_the_value_stays_through_an_edit_and_a_saved_workspace():
 
 def test_a_value_that_gives_no_matrix_keeps_the_slider():
     page = Page("subspaces", A="1/(c-1) 1; 1 1", at="1/2")
-    page.app.sidebar.text_input[0].set_value("x")
+    page.app.main.text_input[0].set_value("x")
     assert "is not a number" in page.run().errors[0]
-    page.app.sidebar.text_input[0].set_value("1")
+    page.app.main.text_input[0].set_value("1")
     assert "divides by zero" in page.run().errors[0]
     assert "With c = 3. " in page.type("1 0; 0 1").type("1/(c-1) 1; 1 1").text
 
@@ -61,7 +61,7 @@ def test_algebra_travels_as_typed_and_survives_the_grid():
     page = Page("subspaces").type(typed)
     assert "your last line, A'*A + I" in page.text
     assert dict(parse_qsl(page.link[1:])) == {"A": typed}
-    next(group for group in page.app.sidebar.button_group if group.label == "Editor").set_value("Grid")
+    next(toggle for toggle in page.app.sidebar.toggle if toggle.label == "Grid").set_value(True)
     page.run().click("Add row")
     assert [one.table.shape for one in page.session.workspace.datasets] == [(2, 2), (3, 2)]
 
