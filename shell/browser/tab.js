@@ -14,7 +14,7 @@ export default function ({ parentElement, data, setStateValue }) {
   // Another tab may have changed the workspace while this one was in the background.
   window.onfocus = () => isStale(data) && rerun();
   const shown = `${data.page}${data.dataset}${data.step}`;
-  if (parentElement.shown !== shown) requestAnimationFrame(scrollListToShown);
+  if (parentElement.shown !== shown) requestAnimationFrame(() => scrollListToShown(60));
   parentElement.shown = shown;
   document.oninput = rememberTyping;
 
@@ -52,10 +52,11 @@ function onReconnect(rerun) {
   watcher.observe(app, { attributeFilter: ["data-test-connection-state"] });
 }
 
-function scrollListToShown() {
+// The list is not there until something is open, and then takes some frames to appear.
+function scrollListToShown(framesLeft) {
   const list = document.querySelector(".st-key-workspace [role=radiogroup]");
   const row = list?.querySelector("label:has(:checked)")?.getBoundingClientRect();
-  if (!row) return;
+  if (!row) return framesLeft && requestAnimationFrame(() => scrollListToShown(framesLeft - 1));
   const { top, bottom } = list.getBoundingClientRect();
   list.scrollTop += Math.max(0, row.bottom - bottom) + Math.min(0, row.top - top);
 }

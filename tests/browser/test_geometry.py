@@ -188,7 +188,7 @@ def test_a_finger_scrolls_past_the_figures(visit, address):
 def test_a_sideways_swipe_turns_the_picture_and_the_view_is_kept(visit):
     user = visit(**PHONE)
     usual = eye(user)
-    turned = pytest.approx(eye(swipe(user, 80, 540, 120, 10)), abs=5e-3)
+    turned = pytest.approx(eye(swipe(user, 80, 480, 120, 10)), abs=5e-3)
     assert usual != turned
     assert eye(user.click("Spaces")) == turned
     assert "subspaces-camera1" in user.page.url
