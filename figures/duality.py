@@ -47,6 +47,12 @@ def gram_scene(dual: Duality, k: int) -> Scene:
     return Scene("grams", panes, 410, upright=charts("grams", *maps, bars, height=300))
 
 
+def colour_key(grams: Scene) -> str:
+    """For a `gram_scene`. Nothing where every cell has its number written in."""
+    is_written = all(trace.get("texttemplate") for trace in grams.panes[0].figure["data"])
+    return "" if is_written else "Brown is positive and violet negative."
+
+
 def _joined(maps: list[Figure], column_share: float) -> Figure:
     """Three heat maps in one figure, so that their rows and columns line up."""
     data, of_rows, of_columns = maps

@@ -76,7 +76,7 @@ REACHING = Example(
     _as_table,
     "The neurons are busy well before the hand moves. Why does it stay still?",
     "Preparation lies in the decoder's null space, where the neurons' changes cancel.",
-    "Simulated, not recorded: 60 neurons, 8 targets. The target appears at −500 ms and the hand starts at 0.",
+    "Simulated, not recorded. A target appears at −500 ms and the hand starts at 0.",
 )
 
 

@@ -11,7 +11,7 @@ from fourspaces.core.linalg.rank import tied
 from fourspaces.core.phrases import counted
 from fourspaces.figures import latex
 from fourspaces.figures.charts import sampling_note
-from fourspaces.figures.duality import MOST_IN_A_GRAM, clouds_scene, gram_scene
+from fourspaces.figures.duality import MOST_IN_A_GRAM, clouds_scene, colour_key, gram_scene
 from fourspaces.figures.numbers import indexed, number, percent
 from fourspaces.figures.style import COLUMN, ROW
 from fourspaces.shell import controls, decomposition, scene, text
@@ -78,14 +78,14 @@ def render(dataset: Dataset) -> None:
             decomposition.whole_button(table)
     if {k, k - 1} & set(tied(dual.s)):
         notes.append(f"{indexed('λ', k)} is tied with a neighbour, so its eigenvectors are not unique.")
+    drawing = gram_scene(dual, k) if view == "grams" else clouds_scene(dual, axes)
     if view == "grams":
-        notes.append("Brown is positive and violet negative.")
-        notes.append(sampling_note(table.shape, MOST_IN_A_GRAM))
+        notes += [colour_key(drawing), sampling_note(table.shape, MOST_IN_A_GRAM)]
     with heading:
         text.finding(
             *(_shared(dual, k) if view == "grams" else _kept(dual, axes)), note=" ".join(filter(None, notes))
         )
-    scene.show(gram_scene(dual, k) if view == "grams" else clouds_scene(dual, axes))
+    scene.show(drawing)
     if view == "grams":
         _proof()
     controls.tabs(
@@ -110,7 +110,7 @@ def _proof() -> None:
     ):
         for step in steps:
             text.formula(step, width="content")
-    text.note("So Xv is an eigenvector of XXᵀ with the same λ. Its length is √λ, so it is not 0.")
+    text.note("So Xv, of length √λ ≠ 0, is an eigenvector of XXᵀ for λ.")
 
 
 def _axis(setting: Choice[int], prefix: str, numbers: Sequence[int]) -> int:

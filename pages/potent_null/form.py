@@ -79,7 +79,7 @@ class Sources:
 
 
 class Places(NamedTuple):
-    """Where the controls go. All are in plain sight but `panel`, which is a popover."""
+    """Where the controls go. `panel` is a popover, which for the page's own example also holds `row`."""
 
     mode: DeltaGenerator
     row: DeltaGenerator

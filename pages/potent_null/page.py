@@ -187,10 +187,9 @@ def _echo(asked: Request, analysis: NeuralAnalysis) -> str:
 
 def _notes(study: Study) -> str:
     analysis, rank = study.analysis, study.analysis.variance.rank
-    directions = counted(rank, "direction")
     reading = (
-        f"Chance is the share that {directions} picked at random would hold, on average. "
-        f"The ceiling is the most that any {directions} could hold."
+        f"Chance is what {counted(rank, 'random direction')} would hold on average. "
+        f"The ceiling is the most that any {rank:,} could."
     )
     if analysis.fit:
         reading += (

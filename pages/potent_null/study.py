@@ -55,6 +55,8 @@ class Bar:
             with self._popover("Trials and bins"):
                 recording.controls(dataset)
         self.offers, self.panel = st.container(gap="xxsmall"), self._popover("Inputs")
+        if dataset.example_id == "reaching":  # Its parts are known, so there is no guess to check.
+            row = self.panel.container(horizontal=True, vertical_alignment="top", gap="xsmall")
         self.form = Form(dataset, Places(mode, row, self.offers, self.panel))
 
     def request(self) -> Request:

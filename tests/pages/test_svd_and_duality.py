@@ -91,3 +91,8 @@ def test_french_food(shared):
 )
 def test_the_middle_stage_is_named_for_what_it_does(example, stage):
     assert Page("svd", example=example, view="motion").scenes["motion"].scrubber.stages[1] == stage
+
+
+@pytest.mark.parametrize(("example", "is_keyed"), [("penguin-means", False), ("coffee", True)])
+def test_the_colours_are_explained_only_where_the_cells_have_no_numbers(example, is_keyed):
+    assert ("Brown is positive" in Page("duality", example=example).text) == is_keyed
