@@ -1,6 +1,8 @@
 """XᵀX beside XXᵀ, and the clouds of rows and of columns."""
 
+import math
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -20,6 +22,8 @@ _MOST_ARROWS = 20
 _MOST_WRITTEN = 12
 # Longer entries do not fit their cells, and the numbers on more bars run into each other.
 _LONGEST_ENTRY, _MOST_NUMBERED = 6, 4
+# The names that fit down the side of X and XᵀX together, and the numbers that fit under the bars.
+_MOST_NAMES, _MOST_TICKS = 22, 8
 
 
 def gram_scene(dual: Duality, k: int) -> Scene:
@@ -43,6 +47,7 @@ def gram_scene(dual: Duality, k: int) -> Scene:
     bars = spectrum(dual.eigenvalues, "Eigenvalues of both", "λ", colours)
     if len(written := bars["data"][0].get("text", ())) > _MOST_NUMBERED:
         bars["data"][0]["text"] = [entry if index == k else "" for index, entry in enumerate(written)]
+    bars["layout"]["xaxis"] = _thinned(bars["layout"]["xaxis"], _MOST_TICKS)
     panes = [Pane(_joined(maps, len(columns) / (len(rows) + len(columns))), share=2.6), Pane(bars)]
     return Scene("grams", panes, 410, upright=charts("grams", *maps, bars, height=300))
 
@@ -80,11 +85,18 @@ def _joined(maps: list[Figure], column_share: float) -> Figure:
         traces,
         xaxis=data["layout"]["xaxis"] | {"domain": [0, split - 0.01], "anchor": "y2", "visible": are_short},
         xaxis2=axis(domain=[split + 0.01, 1], visible=False),
-        yaxis=data["layout"]["yaxis"] | {"domain": [split + 0.015, 1]},
-        yaxis2=of_columns["layout"]["yaxis"] | {"domain": [0, split - 0.015], "anchor": "x"},
+        yaxis=_thinned(data["layout"]["yaxis"], (1 - split) * _MOST_NAMES) | {"domain": [split + 0.015, 1]},
+        yaxis2=_thinned(of_columns["layout"]["yaxis"], split * _MOST_NAMES)
+        | {"domain": [0, split - 0.015], "anchor": "x"},
         annotations=titles,
         dragmode=False,
     )
+
+
+def _thinned(side: dict[str, Any], most: float) -> dict[str, Any]:
+    """The axis with no more than `most` of its listed ticks, evenly spaced."""
+    step = math.ceil(len(side.get("tickvals", ())) / most)
+    return side | {key: side[key][::step] for key in ("tickvals", "ticktext") if key in side}
 
 
 def transfer_scene(dual: Duality, k: int, is_back: bool) -> Scene:

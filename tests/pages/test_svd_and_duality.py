@@ -96,3 +96,9 @@ def test_the_middle_stage_is_named_for_what_it_does(example, stage):
 @pytest.mark.parametrize(("example", "is_keyed"), [("penguin-means", False), ("coffee", True)])
 def test_the_colours_are_explained_only_where_the_cells_have_no_numbers(example, is_keyed):
     assert ("Brown is positive" in Page("duality", example=example).text) == is_keyed
+
+
+def test_only_the_names_that_fit_stand_beside_a_small_gram_matrix():
+    rows = [",".join(str((row * column) % 13) for column in range(1, 13)) for row in range(40)]
+    layout = Page("duality", A=";".join(rows)).scenes["grams"].panes[0].figure["layout"]
+    assert layout["yaxis2"]["ticktext"] == ["1", "3", "5", "7", "9", "11"]
