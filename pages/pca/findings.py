@@ -35,7 +35,7 @@ def find_driver(fitted: Fitted) -> Driver | None:
         return None
     if lone := dataset.cached(lone_variable, result):
         remedies: dict[str, Callable[[], None]] = {}
-        advice = "If it is an ID or a code, set it aside."
+        advice = "If it is an ID, a code or a total, set it aside."
         if _spans_decades(fitted):
             remedies["Take logarithms"] = partial(steps.LOG.set, "ln1p")
             advice = "The largest variables hide the rest. Logarithms let all of them count."
