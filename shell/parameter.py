@@ -7,6 +7,7 @@ from decimal import Decimal
 import streamlit as st
 
 from fourspaces.core import InputError, parse_cells
+from fourspaces.core.phrases import shorten
 from fourspaces.core.readers.typed.parameter import rank_drops
 from fourspaces.core.table import finite_table
 from fourspaces.figures.numbers import typeset
@@ -77,8 +78,11 @@ def control(dataset: Dataset) -> None:
             if value:
                 set_value(dataset, value if value in drops else _entry(value))
                 session().notices = []
-        except InputError as error:
-            session().refuse(str(error))
+        except InputError:  # Its own message speaks of a matrix's row and column.
+            session().refuse(
+                f"“{shorten(value or '')}” is not a number that {stops.letter} can take. "
+                "Type one such as 2, -1/3 or sqrt(2)."
+            )
 
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="parameter"):
         st.markdown(f"**{letter} =**", width="content")

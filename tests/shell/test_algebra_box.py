@@ -50,7 +50,7 @@ def test_the_value_stays_through_an_edit_and_a_saved_workspace():
 def test_a_value_that_gives_no_matrix_keeps_the_slider():
     page = Page("subspaces", A="1/(c-1) 1; 1 1", at="1/2")
     page.app.main.text_input[0].set_value("x")
-    assert "is not a number" in page.run().errors[0]
+    assert page.run().errors[0].startswith("“x” is not a number that c can take.")
     page.app.main.text_input[0].set_value("1")
     assert "divides by zero" in page.run().errors[0]
     assert "With c = 3. " in page.type("1 0; 0 1").type("1/(c-1) 1; 1 1").text
