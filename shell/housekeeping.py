@@ -16,6 +16,8 @@ from . import internals
 _SWEEP_SECONDS = 10
 # Of all time. A collection holds up every user, and with hundreds of them takes a tenth of a second.
 _COLLECTING_SHARE = 0.002
+# Python itself collects only young objects, and leaves the full collections to the sweep.
+_COLLECTING_THRESHOLDS = (2_000, 10, 2**30)
 # A reader takes a second of the processor to start, which the first picture needs more.
 _FIRST_READER_SECONDS = 4
 
@@ -56,6 +58,7 @@ async def _sweep() -> None:
     gc.disable()
     await asyncio.to_thread(load_app)
     gc.freeze()
+    gc.set_threshold(*_COLLECTING_THRESHOLDS)
     gc.enable()
     from fourspaces.core.readers.processes import POOL
 

@@ -57,7 +57,9 @@ class Store:
                 for dataset in workspace.datasets:
                     if now - dataset.results.used > _RESULTS_KEPT:
                         dataset.results.clear()
-        self._make_room(0, spared_seconds=_RESULTS_IN_USE)
+        # Measuring every result holds up all users, and is needless while the whole process is small.
+        if psutil.Process().memory_info().rss > budget() // 2:
+            self._make_room(0, spared_seconds=_RESULTS_IN_USE)
 
     def rejoin(self, key: str, workspace: Workspace) -> None:
         """Note that a tab has used its workspace, which may have been dropped while the tab stood idle."""
