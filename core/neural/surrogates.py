@@ -1,7 +1,6 @@
 """Made-up outputs that keep a real output's structure and lose its relation to the activity."""
 
 import numpy as np
-from scipy.fft import dct, idct
 
 from ..table import Array
 from .recording import Recording
@@ -28,6 +27,8 @@ def surrogate_outputs(output: Recording, count: int, rng: np.random.Generator) -
     steps = (np.arange(output.samples) - starts[slot]) * lengths[donors] // lengths[slot]
     drawn = output.values[:, starts[donors] + steps].transpose(1, 0, 2)
     if len(lengths) < _ENOUGH_CONDITIONS:
+        from scipy.fft import dct, idct  # Slow to import.
+
         # Unlike a circular shift, flipping cosine terms puts no jump into an output that drifts.
         signs = rng.choice([-1.0, 1.0], (count, 1, lengths.max()))
         for piece in np.split(drawn, starts[1:], axis=2):
