@@ -4,7 +4,7 @@ Python supplies the matrices, and the browser does little but multiply and add; 
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -20,6 +20,8 @@ class Live:
 
     op: str
     args: tuple[Any, ...]
+    # As a field, so that a whole formula goes to the JSON encoder as it is.
+    kind: str = field(default="Live", repr=False)
 
     __array_ufunc__ = None
 

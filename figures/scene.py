@@ -292,7 +292,7 @@ def charts(name: str, *figures: Figure, height: int = 360) -> Scene:
 
 def _plain(value: Any) -> Any:
     # Most values are these, and the other tests are slow.
-    if value is None or type(value) in (str, float, int, bool, dict):
+    if value is None or type(value) in (str, float, int, bool, dict, Live):
         return value
     if is_dataclass(value):
         return {"kind": type(value).__name__} | {name: _plain(part) for name, part in vars(value).items()}

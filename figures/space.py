@@ -64,7 +64,7 @@ class Space:
             self._add_polygon(corners, colour, name)
             if self.dim == 3:
                 self.add(Grid(_levelled(basis), self.radius, tick_step(self.radius), colour))
-            self.add(Label(0.6 * max(corners, key=self._upper_left), name, colour))
+            self.add(Label(0.6 * self._upper_left(corners), name, colour))
         else:
             self._add_cube(colour, name)
             self.remarks.append(tinted(name if is_slice else f"{name} = all of ℝ³", colour))
@@ -162,11 +162,11 @@ class Space:
         """Where the plane crosses the box's edges, in order around it."""
         if self.dim == 2:
             return self.radius * np.array([[-1.0, 1], [1, 1], [1, -1], [-1, -1]])
-        normal = np.cross(*basis.T)
+        normal = _cross(*basis.T)
         corners = []
         for free in np.flatnonzero(np.abs(normal) > 1e-9):
             for signs in itertools.product((-1.0, 1.0), repeat=2):
-                corner = np.insert(signs, free, 0)
+                corner = np.array([*signs[:free], 0, *signs[free:]])
                 corner[free] = -(normal @ corner) / normal[free]
                 if abs(corner[free]) <= 1 + 1e-9:
                     corners.append(corner)
@@ -178,26 +178,32 @@ class Space:
         """Lines are named high and to the right, clear of the upright axis' own labels."""
         return -float(end @ ([-self.eye[1], self.eye[0], 0.8] if self.dim == 3 else [1e-3, 1][-self.dim :]))
 
-    def _upper_left(self, corner: Array) -> float:
+    def _upper_left(self, corners: Array) -> Array:
         """Planes are named high on the screen, where the upright axis has no title."""
         if self.dim == 2:
-            return float(corner[1] - corner[0])
+            return corners[np.argmax(corners[:, 1] - corners[:, 0])]
         left, up = self._screen_axes()
-        return float(corner @ (up + 0.2 * left))
+        return corners[np.argmax(corners @ (up + 0.2 * left))]
 
     def _screen_axes(self) -> tuple[Array, Array]:
         """The unit vectors that point left and up on the screen, in 3-D."""
-        left = np.cross(self.eye, [0, 0, 1]) if self.eye[:2].any() else np.array([0.0, -1, 0])
-        left, up = (side / np.linalg.norm(side) for side in (left, np.cross(self.eye, left)))
+        left = _cross(self.eye, [0, 0, 1]) if self.eye[:2].any() else np.array([0.0, -1, 0])
+        left, up = (side / np.linalg.norm(side) for side in (left, _cross(self.eye, left)))
         return left, up
+
+
+def _cross(first: Array, second: Array | list[int]) -> Array:
+    """For one pair of vectors, `np.cross` takes ten times as long."""
+    (a, b, c), (x, y, z) = first, second
+    return np.array([b * z - c * y, c * x - a * z, a * y - b * x])
 
 
 def _levelled(basis: Array) -> Array:
     """Orthonormal rows in the plane of `basis`, the first of them level."""
-    normal = np.cross(*basis.T)
-    level = np.cross(normal, [0, 0, 1]) if abs(normal[2]) < 0.999 else basis[:, 0]
+    normal = _cross(*basis.T)
+    level = _cross(normal, [0, 0, 1]) if abs(normal[2]) < 0.999 else basis[:, 0]
     level = level / np.linalg.norm(level)
-    return np.array([level, np.cross(normal, level)])
+    return np.array([level, _cross(normal, level)])
 
 
 def viewpoint(basis: Array | None, turn: float = 0) -> Array:
@@ -208,10 +214,13 @@ def viewpoint(basis: Array | None, turn: float = 0) -> Array:
     turns = np.radians([0, 10, -10, 20, 30, 40, -45, -55, -65, -80, -90, 80, 90, 100, 120, -140, 180])
     turns += math.radians(turn)
     flat = math.cos(_ELEVATION)
-    eyes = [np.array([flat * np.cos(a), flat * np.sin(a), math.sin(_ELEVATION)]) for a in _AZIMUTH + turns]
+    angles = _AZIMUTH + turns
+    eyes = np.array(
+        [flat * np.cos(angles), flat * np.sin(angles), np.full_like(angles, math.sin(_ELEVATION))]
+    ).T
     if basis is None or basis.shape not in ((3, 1), (3, 2)):
         return eyes[0]
-    pole = basis[:, 0] if basis.shape[1] == 1 else np.cross(*basis.T)
+    pole = basis[:, 0] if basis.shape[1] == 1 else _cross(*basis.T)
     return next((eye for eye in eyes if 0.25 < abs(eye @ pole) < 0.62), eyes[0])
 
 

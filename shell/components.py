@@ -1,5 +1,7 @@
 """The app's own Streamlit components, whose scripts are in `browser`."""
 
+from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 import streamlit as st
@@ -13,8 +15,10 @@ def mount(name: str, html: str | None = None, **arguments: Any) -> Any:
     # Mounting needs a running server, which `fourspaces export` does not have.
     if IS_UNSEEN.get():
         return {}
+    return _component(name, html)(**arguments)
+
+
+@cache
+def _component(name: str, html: str | None) -> Callable[..., Any]:
     # Plotly puts its styles in the document, where a shadow root would not see them.
-    component = st.components.v2.component(
-        name, html=html, js=assets.source(f"{name}.js"), isolate_styles=False
-    )
-    return component(**arguments)
+    return st.components.v2.component(name, html=html, js=assets.source(f"{name}.js"), isolate_styles=False)
