@@ -76,11 +76,8 @@ def test_from_a_raw_table_to_a_saved_biplot_and_an_offline_report(visit, shared,
     assert all(name in words for name in ("PC1 (68.8%)", "Body Mass (g)", "Gentoo", "95% prediction ellipse"))
 
     saved = tmp_path / "report.html"
-    saved.write_bytes(
-        user.download(
-            user.page.get_by_role("button", name="Save as interactive page", exact=True)
-        ).read_bytes()
-    )
+    user.click("Save as interactive page")
+    saved.write_bytes(user.download(user.page.get_by_role("button", name="Save with the data")).read_bytes())
     user.page.context.set_offline(True)
     user.page.goto(saved.as_uri())
     for name in ("biplot", "scree", "variables"):
