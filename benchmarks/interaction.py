@@ -1,11 +1,13 @@
 """What a user waits for in the browser."""
 
+import os
 import statistics
 import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
@@ -86,7 +88,12 @@ def _first_visits(browser: Any) -> None:
     )
     bare = ("benchmarks/bare_app.py", "/", ".scatterlayer .point")
     ours = [("app.py", address, "[data-drawn=true]:not([role=tabpanel] *)") for address in _FIRST_ADDRESSES]
-    rounds = [[_first_visit(browser, *visit) for visit in (bare, *ours)] for _ in range(5)]
+    # An installed app has its bytecode, so a first round writes that, also where the environment forbids it.
+    with (
+        tempfile.TemporaryDirectory() as bytecode,
+        patch.dict(os.environ, PYTHONDONTWRITEBYTECODE="", PYTHONPYCACHEPREFIX=bytecode),
+    ):
+        _, *rounds = [[_first_visit(browser, *visit) for visit in (bare, *ours)] for _ in range(6)]
     (bare_time, bare_size), *medians = np.median(rounds, axis=0)
     for address, (taken, size) in zip(_FIRST_ADDRESSES, medians, strict=True):
         row(
