@@ -27,6 +27,7 @@ async def lifespan(_app: st.App) -> AsyncIterator[None]:
     internals.keep_to_this_machine()
     internals.finish_callbacks()
     internals.send_in_batches()
+    internals.send_in_one_go()
     internals.send_without_delay()
     print("\nFourspaces is running. Open it in a browser:", *addresses(), sep="\n  ", end="\n\n", flush=True)
     sweeper = asyncio.create_task(_sweep())

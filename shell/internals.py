@@ -5,7 +5,7 @@ import socket
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import Context
 from functools import partial
 from pathlib import Path
@@ -15,6 +15,7 @@ import streamlit as st
 from starlette.formparsers import MultiPartParser
 from streamlit import file_util, net_util, runtime
 from streamlit.proto.Element_pb2 import Element
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.runtime.app_session import AppSession
 from streamlit.runtime.fragment import MemoryFragmentStorage
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
@@ -31,6 +32,8 @@ from uvicorn.protocols.http.auto import AutoHTTPProtocol
 T = TypeVar("T")
 _TURN = "callbacks-lock"
 _BATCH_SECONDS = 0.1
+# Streamlit drops a browser for which 500 messages are waiting.
+_MOST_IN_ONE_GO = 200
 
 
 def keep_to_this_machine() -> None:
@@ -97,6 +100,29 @@ def send_in_batches() -> None:
             wake()
 
     AppSession._on_scriptrunner_event = hold  # type: ignore[assignment,method-assign]
+
+
+def send_in_one_go() -> None:
+    """Send a session's waiting messages without a turn of the event loop between them.
+
+    At each turn the server's thread gives up the interpreter's lock, and while another user's run is going it
+    waits 5 ms to get it back. A page is about a hundred messages.
+    """
+    flush = AppSession.flush_browser_queue
+
+    def send_first(session: AppSession) -> list[ForwardMsg]:
+        """The messages that are left for Streamlit to send, or to find the connection closed with."""
+        if not (messages := flush(session)):
+            return messages
+        server, sent = runtime.get_instance(), 0
+        if active := server._session_mgr.get_active_session_info(session.id):
+            with suppress(runtime.SessionClientDisconnectedError):
+                for message in messages[:_MOST_IN_ONE_GO]:
+                    server._send_message(active, message)
+                    sent += 1
+        return messages[sent:]
+
+    AppSession.flush_browser_queue = send_first  # type: ignore[assignment,method-assign]
 
 
 def send_without_delay() -> None:

@@ -16,7 +16,7 @@ def main():
     st.html("early ")
     while st.session_state.get("has-run") and not pathlib.Path(__file__).with_name("go-on").exists():
         time.sleep(0.01)
-    for number in range(200):
+    for number in range(1200):
         st.html(f"{number} ")
     st.session_state["has-run"] = True
 
@@ -36,4 +36,4 @@ def test_a_slow_run_sends_its_start_before_its_end_and_all_comes_in_order(tmp_pa
         while not (message := user._receive()).HasField("script_finished"):
             numbers += message.delta.new_element.html.body.split()
         user.leave()
-    assert numbers == [str(number) for number in range(200)]
+    assert numbers == [str(number) for number in range(1200)]
