@@ -52,7 +52,7 @@ class Dataset:
     sheet: the dataset that is its sample sheet or, for a raw recording, its table of trials.
     arrangement: how a raw recording is aligned, binned and averaged.
     id: by which another dataset's settings can refer to this one.
-    draft: text typed over this matrix that gives no matrix yet.
+    draft: text typed over this matrix that is not applied yet, or gives no matrix.
     named_in: while a change of reading gives no matrix, the last one, whose names the settings use.
     """
 

@@ -29,6 +29,13 @@ def text_editor(dataset: Dataset) -> None:
     )
 
 
+def apply_draft() -> None:
+    """Leaving the box applies what was typed in it, but not the text that a reload has put back."""
+    state = session()
+    if state.dataset.draft and not state.notices:
+        _apply(state.dataset.draft)
+
+
 def edit(fresh: Dataset) -> Dataset:
     """Go on with the dataset on show under the numbers of `fresh`.
 

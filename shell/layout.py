@@ -66,9 +66,9 @@ def _analysis(page: st.Page, example: str) -> None:
     lesson = presenting.lesson_on_show()
     state.last_view = lesson.steps[0].view
     with footer:
+        presenting.button()
         # Not a popover, which would leave the link's component out of the page while it is closed.
-        with st.expander("Present, share or save", expanded=bool(state.workspace.lessons), type="compact"):
-            presenting.button()
+        with st.expander("Share, save or teach", expanded=bool(state.workspace.lessons), type="compact"):
             authoring.add_button()
             _ways_out(f"fourspaces-{state.page}", lesson)
             quiz.toggle(dataset)

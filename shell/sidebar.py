@@ -59,8 +59,7 @@ def save_button() -> None:
 def _text_editor(dataset: Dataset) -> None:
     editing.text_editor(dataset)
     with st.container(horizontal=True, gap="xsmall"):
-        # Leaving the field applies it, so the button has only to take the focus.
-        st.button("Apply", width="stretch")
+        st.button("Apply", on_click=editing.apply_draft, width="stretch")
         building.menu()
 
 

@@ -34,7 +34,7 @@ class Memory(msgspec.Struct):
     key: str | None = None
     workspace: str | None = None
     dataset: str | None = None
-    # Text that was typed while the connection was down
+    # Text in the matrix box that was not applied
     draft: str | None = None
     # As in `Session`
     unsaved: dict[str, str] = {}
@@ -61,10 +61,11 @@ def resume(example: str) -> bool:
     opening.open_start_file()
     if left_on := state.workspace.find(memory.dataset):
         state.picked, state.next_page = left_on, None
-        left_on.draft = memory.draft or left_on.draft
     elif given:
         state.next_page = None
         links.open_link(given, example)
+    if memory.dataset and memory.draft and memory.draft != state.settle_on(example).text:
+        state.keep().draft = memory.draft
     links.open_playing(playing)
     state.key, state.unsaved = key, memory.unsaved
     return True

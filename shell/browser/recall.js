@@ -14,6 +14,6 @@ export default function ({ setStateValue }) {
   const { key, workspace } = tab.key && tab.key !== browser.key ? tab : browser;
   const query = location.search;
   const dataset = query && query !== tab.query ? null : tab.dataset;
-  const unsaved = stored("sessionStorage", "-unsaved");
-  setStateValue("memory", { key, workspace, query, dataset, unsaved, draft: window.fourspacesDraft });
+  const { draft, ...unsaved } = stored("sessionStorage", "-unsaved");
+  setStateValue("memory", { key, workspace, query, dataset, unsaved, draft });
 }

@@ -40,12 +40,9 @@ export default function ({ parentElement, data, setStateValue }) {
 // Streamlit starts no run when it reconnects, so the user's next change would go to a session that knows nothing.
 function onReconnect(rerun) {
   const app = document.querySelector("[data-test-connection-state]");
-  const typed = () => document.querySelector('textarea[aria-label="Matrix as text"]')?.value;
-  const known = typed();
   window.fourspacesConnection?.disconnect();
   const watcher = (window.fourspacesConnection = new MutationObserver(() => {
     if (app.dataset.testConnectionState !== "CONNECTED") return;
-    window.fourspacesDraft = typed() === known ? null : typed();
     rerun();
     for (const scene of document.querySelectorAll(".fs-scene")) scene.parentElement.scene?.resend();
   }));
@@ -61,13 +58,18 @@ function scrollListToShown(framesLeft) {
   list.scrollTop += Math.max(0, row.bottom - bottom) + Math.min(0, row.top - top);
 }
 
-// A lesson's field reports its words only when it is left, which a reload or a lost connection does not wait for.
+// A field reports its text only when it is left, which a reload or a lost connection does not wait for.
 function rememberTyping({ target }) {
-  const field = lessonField(target);
-  if (field) sessionStorage.setItem(`${STORED}-unsaved`, JSON.stringify({ [field]: target.value }));
+  const field = rememberedField(target);
+  try {
+    if (field) sessionStorage.setItem(`${STORED}-unsaved`, JSON.stringify({ [field]: target.value }));
+  } catch {
+    // Storage is blocked, or the text is too long for it.
+  }
 }
 
-function lessonField(input) {
+function rememberedField(input) {
+  if (input.ariaLabel === "Matrix as text") return "draft";
   return input.closest("[class*=st-key-words-]")?.className.match(/words-\w+-\w+/)[0];
 }
 
@@ -83,7 +85,7 @@ function isStale({ key, workspace }) {
 function remember(memory) {
   try {
     for (const storage of [sessionStorage, localStorage]) storage.setItem(STORED, JSON.stringify(memory));
-    if (!lessonField(document.activeElement)) sessionStorage.removeItem(`${STORED}-unsaved`);
+    if (!rememberedField(document.activeElement)) sessionStorage.removeItem(`${STORED}-unsaved`);
     document.cookie = `fourspaces-visited=1; path=${window.fourspacesHome || "/"}; max-age=31536000; samesite=lax`;
   } catch {
     // Storage is blocked or full. The tab works on, but cannot find its way back.

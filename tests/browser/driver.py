@@ -132,7 +132,7 @@ class Visitor:
         return self.settle()
 
     def unfold(self):
-        """Open the sidebar's list of ways to present, share or save, if it is folded."""
+        """Open the sidebar's list of ways to share, save or teach, if it is folded."""
         for folded in self.page.locator(".st-key-footer details:not([open]) > summary").all():
             folded.click()
         return self

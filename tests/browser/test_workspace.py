@@ -212,3 +212,13 @@ def test_a_tab_catches_up_with_another_when_it_gets_the_focus(visit):
     user.open().type("1,2;3,7").page = first
     first.evaluate("dispatchEvent(new Event('focus'))")
     assert user.settle().finding.startswith("Rank 2")
+
+
+def test_a_reload_keeps_a_matrix_that_was_not_applied_yet(visit):
+    user = visit("/")
+    box = user.page.get_by_label("Matrix as text")
+    box.fill("1 2; 3 6")
+    assert user.reload().finding.startswith("Rank 2") and box.input_value() == "1 2; 3 6"
+    assert user.click("Apply").finding.startswith("Rank 1")
+    box.fill("5 5")
+    assert user.open("/?A=1,0;0,1").finding.startswith("Rank 2") and box.input_value() == "1,0;0,1"
