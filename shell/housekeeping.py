@@ -25,6 +25,7 @@ _FIRST_READER_SECONDS = 4
 @asynccontextmanager
 async def lifespan(_app: st.App) -> AsyncIterator[None]:
     internals.keep_to_this_machine()
+    internals.skip_prompt_check()
     internals.finish_callbacks()
     internals.send_in_batches()
     internals.send_in_one_go()

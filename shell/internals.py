@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 
 import streamlit as st
 from starlette.formparsers import MultiPartParser
-from streamlit import file_util, net_util, runtime
+from streamlit import delta_generator, file_util, net_util, runtime
 from streamlit.proto.Element_pb2 import Element
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.runtime.app_session import AppSession
@@ -42,6 +42,11 @@ def keep_to_this_machine() -> None:
     MultiPartParser.spool_max_size = 0
     # To judge a connection from an unknown origin, Streamlit would ask outside hosts for our address.
     net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
+
+
+def skip_prompt_check() -> None:
+    """Streamlit's first element looks for an interactive prompt, through the files of all 2,000 modules."""
+    delta_generator._use_warning_has_been_displayed = True
 
 
 def frontend_folder() -> Path:
