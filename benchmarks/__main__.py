@@ -11,6 +11,7 @@ SECTIONS = (
     "reading",
     "spikes",
     "interaction",
+    "lessons",
     "scaling",
     "features",
     "classroom",

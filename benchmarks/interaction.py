@@ -80,6 +80,15 @@ def run() -> None:
             _first_pictures(browser, page, small, large)
 
 
+def timed_click(user: Visitor, target: Any) -> float:
+    """The seconds from a click on this locator to the frame that shows its last effect."""
+    user.page.evaluate(_WATCH_RUN)
+    target.click()
+    taken = user.page.evaluate("window.finished")
+    user.settle()
+    return taken
+
+
 def _first_visits(browser: Any) -> None:
     heading(
         "First visit",
@@ -197,13 +206,7 @@ def _changes(browser: Any, url: str, large: Path) -> None:
         for user in users:
             if name == "axes":
                 user.click("Axes")
-            times = []
-            for find in targets * 3:
-                target = find(user.page)
-                user.page.evaluate(_WATCH_RUN)
-                target.click()
-                times.append(user.page.evaluate("window.finished"))
-                user.settle()
+            times = [timed_click(user, find(user.page)) for find in targets * 3]
             medians.append(statistics.median(times))
         ratio, other = medians[0] / medians[1], f"{duration(medians[1])}, penguins"
         row(
@@ -211,7 +214,7 @@ def _changes(browser: Any, url: str, large: Path) -> None:
             duration(medians[0]),
             other,
             f"{ratio:.1f}× as long",
-            "2× at most" + ", missed" * (ratio > 2),
+            "2× at most" + (", missed" if ratio > 2 else ""),
         )
     for user in users:
         user.close()
