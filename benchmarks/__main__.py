@@ -1,6 +1,7 @@
 """`python -m benchmarks [SECTION ...]` times Fourspaces and its peers in turn, and prints a table for each."""
 
 import argparse
+import logging
 import os
 import platform
 from importlib import import_module
@@ -27,6 +28,8 @@ def main() -> None:
         parser.error(f"no such section: {', '.join(unknown)}")
     modules = [import_module(f"benchmarks.{section}") for section in sections]
 
+    # Streamlit remarks on each use of the session from outside a run.
+    logging.getLogger("streamlit.runtime.scriptrunner_utils.script_run_context").disabled = True
     from threadpoolctl import threadpool_info
 
     kernels = {

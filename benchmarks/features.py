@@ -1,7 +1,6 @@
 """Each feature through `core` and through its page's script, at its usual size and at ten times that."""
 
 import io
-import logging
 import tempfile
 from collections.abc import Callable
 from dataclasses import replace
@@ -54,8 +53,6 @@ class Trial(NamedTuple):
 
 
 def run() -> None:
-    # Streamlit remarks on each use of the session from outside a run.
-    logging.getLogger("streamlit.runtime.scriptrunner_utils.script_run_context").disabled = True
     columns = ("Core", "At 10×", "Grows", "Page", "At 10×", "Grows", "Rerun", "At 10×")
     heading("Features, at their usual size and at ten times it", "Feature", "Usual size", *columns)
     for name, size, trial in FEATURES:

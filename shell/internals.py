@@ -177,6 +177,8 @@ class DetachedSession:
     """A session with a state of its own and no browser, so that all it draws is thrown away."""
 
     def __init__(self) -> None:
+        # Without a server, Streamlit would advise `streamlit run`.
+        skip_prompt_check()
         self._state = SessionState()
 
     def run(self, function: Callable[[], T]) -> T:

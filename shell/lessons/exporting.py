@@ -3,8 +3,6 @@
 from pathlib import Path
 from typing import get_args
 
-from streamlit import config
-
 from fourspaces.core import InputError
 
 from .. import opening
@@ -23,7 +21,6 @@ def export(name: str, page: str | None = None) -> tuple[str, str]:
 
     It is the file's latest lesson. With `page`, or with no lesson, it is the view that was on show.
     """
-    config.set_option("global.showWarningOnDirectExecution", False)
     offstage = Offstage(Session("export", page=page or PAGES[0]))
     is_tour = name == TOUR.id and not Path(name).is_file()
     lesson = TOUR if is_tour else offstage.act(lambda: _lesson_in(Path(name), page, offstage.state))

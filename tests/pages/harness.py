@@ -79,8 +79,8 @@ class Page:
         return self.run()
 
     def write(self, label, words):
-        """Type in a field of the sidebar."""
-        fields = [*self.app.sidebar.text_input, *self.app.sidebar.text_area]
+        """Type in the field with this label."""
+        fields = [*self.app.text_input, *self.app.text_area]
         next(field for field in fields if field.label == label).set_value(words)
         return self.run()
 
