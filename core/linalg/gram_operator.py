@@ -1,12 +1,10 @@
 """AᵀA as something to multiply by, at the cost of one pass over A.
 
 Reading A from memory is most of the work, so each band of it takes part in both products while it is in the
-processor's cache.
+processor's cache. The bands are too quick to share among Python's threads.
 """
 
 import math
-import os
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,9 +13,7 @@ from ..table import Array
 from .conventions import frobenius
 from .shifted import Shifted
 
-_BAND_CELLS, _LEAST_BAND_ROWS, _LONGEST_ROW = 2**16, 8, 10_000
-# BLAS leaves a product as small as a band's to one thread.
-_THREADS, _CELLS_PER_THREAD = min(4, os.cpu_count() or 1), 4_000_000
+_BAND_CELLS, _LEAST_BAND_ROWS, _LONGEST_ROW = 2**17, 8, 10_000
 # An offset that multiplies the sum of squares by less than this costs the products under one digit.
 _MILD_OFFSET = 16
 _SAFE_SQUARES = 1e-200, 1e200
@@ -57,22 +53,13 @@ class GramOperator:
     def times(self, vectors: Array, images: Array) -> Array:
         """AᵀAx for each row x of `vectors`. Ax goes into the rows of `images`."""
         rows, columns = self.values.shape
-        height = max(_LEAST_BAND_ROWS, _BAND_CELLS // columns)
+        height, total = max(_LEAST_BAND_ROWS, _BAND_CELLS // columns), np.zeros(vectors.shape)
         images[:] = np.outer(-vectors @ self.right, self.left)
-
-        def share(starts: Array) -> Array:
-            total = np.zeros(vectors.shape)
-            for start in starts:
-                band, image = self.values[start : start + height], images[:, start : start + height]
-                image += vectors @ band.T
-                total += image @ band
-            return total
-
-        threads = min(_THREADS, math.ceil(rows * columns / _CELLS_PER_THREAD))
-        own, *others = np.array_split(np.arange(0, rows, height), threads)
-        with ThreadPoolExecutor(threads) as pool:
-            begun = pool.map(share, others)
-            return sum(begun, share(own)) - np.outer(images @ self.left, self.right)
+        for start in range(0, rows, height):
+            band, image = self.values[start : start + height], images[:, start : start + height]
+            image += vectors @ band.T
+            total += image @ band
+        return total - np.outer(images @ self.left, self.right)
 
 
 @np.errstate(over="ignore", invalid="ignore")
