@@ -95,7 +95,7 @@ def _joined(maps: list[Figure], column_share: float) -> Figure:
 
 def _thinned(side: dict[str, Any], most: float) -> dict[str, Any]:
     """The axis with no more than `most` of its listed ticks, evenly spaced."""
-    step = math.ceil(len(side.get("tickvals", ())) / most)
+    step = max(1, math.ceil(len(side.get("tickvals", ())) / most))
     return side | {key: side[key][::step] for key in ("tickvals", "ticktext") if key in side}
 
 
