@@ -45,7 +45,8 @@ class Step(Struct):
 
 class Lesson(Struct):
     title: Title = "My lesson"
-    steps: Annotated[list[Step], Meta(max_length=MOST_STEPS)] = []
+    # Undoing removals can take a full lesson past the limit, and it must still open.
+    steps: Annotated[list[Step], Meta(max_length=2 * MOST_STEPS)] = []
     id: Id = msgspec.field(default_factory=new_id)
 
     @property

@@ -13,7 +13,9 @@ import pytest
 
 from fourspaces import cli
 from fourspaces.shell import parameter, saving
+from fourspaces.shell.dataset import new_id
 from fourspaces.shell.lessons import interactive_page, markup
+from fourspaces.shell.lessons.lesson import MOST_STEPS
 from fourspaces.shell.lessons.tour import TOUR
 from fourspaces.shell.text import plain
 from fourspaces.shell.workspace import Workspace
@@ -289,3 +291,14 @@ def test_a_damaged_lesson_is_refused(change):
     with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
         archive.writestr("workspace.json", json.dumps(index))
     assert "was not opened" in Page("svd").upload("w.fourspaces", file.getvalue()).errors[0]
+
+
+def test_a_full_lesson_still_opens_after_a_removal_is_undone():
+    page = Page("svd").click(ADD)
+    lesson = page.session.workspace.lesson
+    lesson.steps += [msgspec.structs.replace(lesson.steps[0], id=new_id()) for _ in range(MOST_STEPS - 1)]
+    page.go("lesson").write("Title of the step", "Mine").click("Remove").go("svd").click(ADD)
+    page.go("lesson").click("Undo removing “Mine”")
+    assert (
+        len(Page("svd").upload("w.fourspaces", saved(page)).session.workspace.lesson.steps) == MOST_STEPS + 1
+    )
