@@ -72,6 +72,7 @@ def remove_step(lesson: Lesson, step: Step) -> None:
 def remove_lesson(lesson: Lesson) -> None:
     workspace = session().workspace
     workspace.remove_lesson(lesson)
+    session().step = 0
     _offer_undo(f"removing {_quoted(lesson)}", lesson, lesson, lambda: workspace.add_lesson(lesson))
 
 
