@@ -1,10 +1,11 @@
 """All that one user has opened. Every tab of their browser shows the same workspace."""
 
 import time
-from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
+
+from fourspaces.core.readers.tables.labels import number_repeats
 
 from .dataset import Dataset, new_id
 from .lessons.lesson import Lesson, View
@@ -106,17 +107,8 @@ class Workspace:
 
     def titles(self) -> dict[str, str]:
         """Each dataset's title by its id, numbered where names repeat."""
-        return number_repeats({dataset.id: dataset.title for dataset in self.datasets})
-
-
-def number_repeats(titles: dict[str, str]) -> dict[str, str]:
-    """A title that has come before gets (2), (3) and so on."""
-    seen: Counter[str] = Counter()
-    distinct = {}
-    for id, title in titles.items():
-        seen[title] += 1
-        distinct[id] = f"{title} ({seen[title]})" if seen[title] > 1 else title
-    return distinct
+        titles = {dataset.id: dataset.title for dataset in self.datasets}
+        return dict(zip(titles, number_repeats(list(titles.values()), []), strict=True))
 
 
 def _refers(record: Record, page: str, other: Dataset) -> bool:

@@ -6,12 +6,12 @@ import streamlit as st
 from msgspec.structs import replace
 from streamlit.delta_generator import DeltaGenerator
 
+from fourspaces.core.readers.tables.labels import number_repeats
 from fourspaces.shell import controls, opening, text, uploads
 from fourspaces.shell.dataset import new_id
 from fourspaces.shell.lessons.lesson import MOST_IN_A_TITLE, Lesson
 from fourspaces.shell.lessons.tour import TOUR
 from fourspaces.shell.session import session
-from fourspaces.shell.workspace import number_repeats
 
 from . import edits
 from .page import chosen, due
@@ -40,8 +40,8 @@ def render() -> tuple[Lesson, DeltaGenerator]:
 
 def _picker(lesson: Lesson) -> None:
     state = session()
-    lessons = [TOUR, *state.workspace.lessons]
-    titles = controls.distinct(number_repeats({one.id: one.title or "Untitled" for one in lessons}))
+    given = {one.id: one.title or "Untitled" for one in [TOUR, *state.workspace.lessons]}
+    titles = dict(zip(given, number_repeats(list(given.values()), []), strict=True))
     ids = {title: id for id, title in titles.items()}
     wiring = controls.tie("lesson", titles[lesson.id], lambda title: state.open_lesson(ids[title]), ids)
     st.selectbox("Lesson", list(ids), label_visibility="collapsed", **wiring)
