@@ -7,13 +7,13 @@ from typing import Any
 import streamlit as st
 
 from . import assets
-from .unseen import IS_UNSEEN
+from .internals import IS_DETACHED
 
 
 def mount(name: str, html: str | None = None, **arguments: Any) -> Any:
     """Draw `browser/name.js`, and give its state. `arguments` are those of a components-v2 mount."""
     # Mounting needs a running server, which `fourspaces export` does not have.
-    if IS_UNSEEN.get():
+    if IS_DETACHED.get():
         return {}
     return _component(name, html)(**arguments)
 

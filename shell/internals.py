@@ -6,7 +6,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from contextvars import Context
+from contextvars import Context, ContextVar
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
@@ -30,6 +30,7 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 from uvicorn.protocols.http.auto import AutoHTTPProtocol
 
 T = TypeVar("T")
+IS_DETACHED = ContextVar("is_detached", default=False)
 _TURN = "callbacks-lock"
 _BATCH_SECONDS = 0.1
 # Streamlit drops a browser for which 500 messages are waiting.
@@ -174,12 +175,13 @@ def spinner() -> Iterator[Callable[[str], None]]:
 
 
 class DetachedSession:
-    """A session with a state of its own and no browser, so that all it draws is thrown away."""
+    """A session with no browser, so that all it draws is thrown away. Its own state begins with `entries`."""
 
-    def __init__(self) -> None:
+    def __init__(self, **entries: Any) -> None:
         # Without a server, Streamlit would advise `streamlit run`.
         skip_prompt_check()
         self._state = SessionState()
+        self.run(lambda: st.session_state.update(entries))
 
     def run(self, function: Callable[[], T]) -> T:
         """`function()`, in an empty context. Inside a run, a newer change still interrupts it."""
@@ -198,6 +200,7 @@ class DetachedSession:
         )
 
         def start() -> T:
+            IS_DETACHED.set(True)
             inner.reset(yield_check=check)
             inner.on_script_start()
             return function()

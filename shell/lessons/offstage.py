@@ -7,9 +7,9 @@ from typing import TypeVar
 
 from .. import notices, rendering
 from ..dataset import Dataset, new_id
+from ..internals import DetachedSession
 from ..results import RUN_STARTED
 from ..session import Session, Shown
-from ..unseen import Unseen
 from ..workspace import Workspace
 from .lesson import Part, View
 
@@ -20,7 +20,7 @@ class Offstage:
     """A session whose page draws nothing. `id` tells it from another opening of the same view."""
 
     def __init__(self, state: Session) -> None:
-        self.state, self.id, self._unseen = state, new_id(), Unseen(session=state)
+        self.state, self.id, self._detached = state, new_id(), DetachedSession(session=state)
         # The finding and the matrix that each part began with
         self.beginnings: dict[Part, tuple[str, str]] = {}
 
@@ -32,7 +32,7 @@ class Offstage:
 
     def act(self, function: Callable[[], T]) -> T:
         """`function()`, with this session as the present one."""
-        return self._unseen.run(function)
+        return self._detached.run(function)
 
     def shown(self) -> Shown:
         return self.act(self._render)
