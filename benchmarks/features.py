@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import h5py
 import numpy as np
@@ -27,29 +27,9 @@ from fourspaces.shell.dataset import Dataset
 from fourspaces.shell.origins import Typed
 from fourspaces.shell.workspace import Workspace
 from tests import nwb_files
-from tests.pages import harness
 
-from .measure import Job, duration, heading, read_counts, recorded, row, seconds
-
-# A job is tried up to three times, until it has taken this long in all.
-_ENOUGH_SECONDS = 0.4
-
-
-class Page(harness.Page):
-    def run(self) -> "Page":
-        """Without the tests' check of each figure, which the app does not make."""
-        self.app.run()
-        assert not self.app.exception and not self.errors, self.errors or self.app.exception
-        return self
-
-
-class Trial(NamedTuple):
-    """`act` is what the user does on the page that `start` gives. After it, the page has the words `shows`."""
-
-    core: Job
-    start: Callable[[], Any]
-    act: Callable[[Any], object]
-    shows: str = ""
+from .measure import Job, duration, heading, read_counts, recorded, row
+from .trials import Page, Trial, best_times
 
 
 def run() -> None:
@@ -57,31 +37,11 @@ def run() -> None:
     heading("Features, at their usual size and at ten times it", "Feature", "Usual size", *columns)
     for name, size, trial in FEATURES:
         # The first try pays for imports, so the usual size always gets a second.
-        in_core, on_page, again = zip(_times(trial(1), least=2), _times(trial(10), least=1), strict=True)
+        in_core, on_page, again = zip(
+            best_times(trial(1), least=2), best_times(trial(10), least=1), strict=True
+        )
         grown = ([*map(duration, pair), f"{pair[1] / pair[0]:.1f}×"] for pair in (in_core, on_page))
         row(name, size, *(cell for cells in grown for cell in cells), *map(duration, again))
-
-
-def _times(trial: Trial, least: int) -> tuple[float, float, float]:
-    """In core, on a new page, and for one more run of that page. Each is the best of `least` tries or more."""
-
-    def best(timed: Callable[[], float]) -> float:
-        times: list[float] = []
-        while len(times) < least or (len(times) < 3 and sum(times) < _ENOUGH_SECONDS):
-            times.append(timed())
-        return min(times)
-
-    def on_page() -> float:
-        page = trial.start()
-        taken = seconds(partial(trial.act, page))
-        assert trial.shows in page.text, page.text[:500]
-        reruns.append(best(partial(seconds, page.run)))
-        # The store would keep every trial's files and results.
-        page.session.workspace.remove(*page.session.workspace.datasets)
-        return taken
-
-    reruns: list[float] = []
-    return best(partial(seconds, trial.core)), best(on_page), min(reruns)
 
 
 def _written(write: Callable[[Any], object], suffix: str = "") -> bytes:
